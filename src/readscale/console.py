@@ -1,0 +1,36 @@
+"""Messages and progress, on standard error."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+LOG_EVERY_SECONDS = 15
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[float], None]]:
+    """Yield a function that takes the share done: a bar on a terminal, occasional lines in logs."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.markup import escape
+        from rich.progress import Progress
+
+        with Progress(console=Console(stderr=True), transient=True) as bar:
+            task = bar.add_task(escape(label), total=1)
+            yield lambda share: bar.update(task, completed=share)
+        return
+
+    last_line = time.monotonic()
+
+    def log(share: float) -> None:
+        nonlocal last_line
+        if time.monotonic() - last_line > LOG_EVERY_SECONDS:
+            last_line = time.monotonic()
+            say(f"{label}: {share:.0%}")
+
+    yield log

@@ -1,0 +1,15 @@
+"""English names for ISO 639-1 codes."""
+
+LANGUAGE_NAMES = {
+    "de": "German",
+    "el": "Greek",
+    "en": "English",
+    "es": "Spanish",
+    "fi": "Finnish",
+    "he": "Hebrew",
+    "it": "Italian",
+    "ko": "Korean",
+    "nl": "Dutch",
+    "ru": "Russian",
+    "tr": "Turkish",
+}

@@ -1,0 +1,73 @@
+"""The base of all settings, and messages that name the key, the value and the choices."""
+
+from typing import Annotated, Any, Self, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    model_validator,
+)
+
+from readscale.errors import ReadscaleError
+
+T = TypeVar("T")
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple | range) else [value]
+
+
+def _distinct(values: tuple[Any, ...]) -> tuple[Any, ...]:
+    if len(set(values)) < len(values):
+        raise ValueError("it lists a value twice")
+    return values
+
+
+def _not_empty(values: tuple[Any, ...]) -> tuple[Any, ...]:
+    if not values:
+        raise ValueError("give at least one value")
+    return values
+
+
+# A single value may stand for a list of one.
+AnyNumberOf = Annotated[tuple[T, ...], BeforeValidator(_listed), AfterValidator(_distinct)]
+OneOrMore = Annotated[AnyNumberOf[T], AfterValidator(_not_empty)]
+
+
+class Schema(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, given: Any) -> Any:
+        if isinstance(given, dict):
+            for key in given:
+                if key not in cls.model_fields:
+                    raise ValueError(f"unknown key {key!r}. Choices: {', '.join(cls.model_fields)}")
+        return given
+
+    @classmethod
+    def parse(cls, given: Any, where: str = "") -> Self:
+        """Validate what a user wrote under the key `where`."""
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            problems = [_describe(problem, where) for problem in error.errors()]
+            raise ReadscaleError("\n".join(problems)) from None
+
+
+def _describe(problem: Any, where: str) -> str:
+    key = ".".join(part for part in (where, *problem["loc"]) if part and isinstance(part, str))
+    reason = problem["msg"].removeprefix("Value error, ")
+    if problem["type"] == "missing":
+        return f"{key}: this key is required."
+    if problem["type"] == "model_type":
+        reason = "it must be a mapping of keys to values"
+    if problem["type"].startswith("bool"):
+        reason = "choose true or false"
+    if isinstance(problem["input"], dict) and problem["type"] == "value_error":
+        return f"{key}: {reason}." if key else f"{reason}."
+    return f"{key}: {problem['input']!r} is not valid: {reason}."

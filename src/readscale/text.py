@@ -1,0 +1,58 @@
+"""A text as readers saw it: words, what separates them, and sentences."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+import sentencex
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Text:
+    words: tuple[str, ...]
+    separators: tuple[str, ...]  # what follows each word; the last is never scored
+    sentences: tuple[int, ...]  # each word's sentence
+
+    @cached_property
+    def spaced(self) -> bool:
+        """Whether spaces mark the words. Where they do not, the unit is usually a phrase."""
+        between = self.separators[:-1] or self.separators
+        return any(separator.startswith(" ") for separator in between)
+
+    def space_follows(self, index: int) -> bool:
+        is_last = index == len(self.words) - 1
+        return self.spaced if is_last else self.separators[index].startswith(" ")
+
+
+def text_from_words(words: Sequence[str], separators: Sequence[str], language: str) -> Text:
+    """A text whose sentences are found by rule, for sources that do not mark them."""
+    pieces = [word + separator for word, separator in zip(words, separators, strict=True)]
+    found = sentencex.get_sentence_boundaries(language, "".join(pieces))
+    sentence_starts = [sentence["start_index"] for sentence in found]
+    word_starts = list(accumulate(map(len, pieces), initial=0))[:-1]
+    ranks: dict[int, int] = {}
+    sentences = [
+        ranks.setdefault(bisect_right(sentence_starts, start), len(ranks) + 1)
+        for start in word_starts
+    ]
+    return Text(tuple(words), tuple(separators), tuple(sentences))
+
+
+def text_from_string(passage: str, language: str = "en") -> Text:
+    pairs = re.findall(r"(\S+)(\s*)", passage.strip() + " ")
+    return text_from_words([word for word, _ in pairs], [gap for _, gap in pairs], language)
+
+
+def texts_from_table(words: "pd.DataFrame") -> list[Text]:
+    """The texts of a words table that is in text order."""
+    return [
+        Text(tuple(rows["word"]), tuple(rows["separator"]), tuple(rows["sentence"]))
+        for _, rows in words.groupby("text", sort=False)
+    ]
