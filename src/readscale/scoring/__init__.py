@@ -1,0 +1,1 @@
+"""Words and a model in, surprisal out. Nothing here knows of reading times."""

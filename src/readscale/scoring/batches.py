@@ -1,0 +1,86 @@
+"""Reads many windows in batches that fit a token budget, and the memory at hand."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from readscale.console import say
+from readscale.errors import ReadscaleError
+from readscale.scoring.distributions import FIRST_ENTROPY, Request, summarise
+from readscale.scoring.model import LanguageModel, arithmetic
+from readscale.scoring.packing import Row, pack_rows
+from readscale.scoring.windows import Window
+
+CPU_BUDGET = 1024
+ACCELERATOR_BUDGET = 16384
+
+
+class WindowReader:
+    def __init__(self, model: LanguageModel, request: Request, budget: int | None) -> None:
+        self.model = model
+        self.request = request
+        weight = model.network.model.get_output_embeddings().weight
+        self.device = torch.device("cpu") if weight.is_meta else weight.device
+        self.classes = model.token_classes.to(self.device)
+        # The plain path holds logits for every slot, so it takes a row at a time.
+        default = CPU_BUDGET if self.device.type == "cpu" else ACCELERATOR_BUDGET
+        self.budget = (budget or default) if model.network.fast else 1
+
+    def read(
+        self, windows: Sequence[Window], on_progress: Callable[[float], None]
+    ) -> NDArray[np.float64]:
+        """Layers × temperatures × reads × the columns of `distributions`."""
+        request = self.request
+        reads = sum(len(window.targets) for window in windows)
+        shape = (len(request.layers), len(request.temperatures), reads)
+        result = np.empty((*shape, FIRST_ENTROPY + len(request.orders)))
+        rows = pack_rows(windows, min(self.model.network.tree_size, self.budget))
+        done_slots = np.cumsum([len(row.ids) for row in rows])
+        done = 0
+        while done < len(rows):
+            batch = rows[done : done + max(1, self.budget // len(rows[done].ids))]
+            try:
+                summaries = self._read_batch(batch)
+            except (RuntimeError, MemoryError) as error:
+                if not _is_out_of_memory(error):
+                    raise
+                self._halve(batch)
+                continue
+            result[:, :, [index for row in batch for index in row.read_indices]] = summaries
+            done += len(batch)
+            on_progress(done_slots[done - 1] / done_slots[-1])
+        return result
+
+    def _read_batch(self, batch: Sequence[Row]) -> NDArray[np.float64]:
+        width = len(batch[0].ids)
+        wanted = [i * width + slot for i, row in enumerate(batch) for slot in row.read_slots]
+        slots, rows = torch.tensor(wanted, device=self.device).unique(return_inverse=True)
+        targets = torch.tensor([t for row in batch for t in row.read_targets], device=self.device)
+        with arithmetic(self.model.dtype):
+            summaries = [
+                summarise(
+                    (c.to(self.device) for c in chunks), rows, targets, self.classes, self.request
+                )
+                for chunks in self.model.network.logits(batch, slots, self.request.layers)
+            ]
+        return torch.stack(summaries).numpy()
+
+    def _halve(self, batch: Sequence[Row]) -> None:
+        width = len(batch[0].ids)
+        if len(batch) == 1:
+            raise ReadscaleError(
+                f"{self.model.name} ran out of memory on a single window of {width} tokens. "
+                "Set a smaller window, or a 16-bit dtype."
+            )
+        self.budget = len(batch) // 2 * width
+        say(f"Out of memory; going on in batches of {self.budget} tokens.")
+
+
+def _is_out_of_memory(error: BaseException) -> bool:
+    # Only CUDA has an exception of its own for this.
+    phrases = ("out of memory", "can't allocate memory", "not enough memory")
+    return isinstance(error, torch.OutOfMemoryError | MemoryError) or any(
+        phrase in str(error).lower() for phrase in phrases
+    )

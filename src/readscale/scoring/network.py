@@ -1,0 +1,93 @@
+"""Runs a model over rows of tokens, and yields logits only for the slots that are read."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from readscale.scoring import kernels
+from readscale.scoring.packing import Row
+from readscale.scoring.settings import LAST_LAYER
+
+VOCABULARY_CHUNK = 1024
+
+
+@dataclass(frozen=True)
+class Lens:
+    """A model's layers, and the steps between the last of them and the output layer."""
+
+    blocks: Sequence[nn.Module]
+    closing_steps: Sequence[nn.Module]
+
+
+@dataclass(frozen=True)
+class Network:
+    model: Any
+    fast: bool = False
+    tree_size: int = 0  # the most slots in a row that branches
+    lens: Lens | None = None
+
+    def logits(
+        self, rows: Sequence[Row], slots: Tensor, layers: Sequence[int | str]
+    ) -> list[Iterator[Tensor]]:
+        """For each layer, float32 logits in vocabulary chunks. `slots` index the padded batch."""
+        inputs = self._inputs(rows)
+        if not self.fast:
+            whole = _pick(self.model(**inputs).logits, slots).float()
+            return [iter(whole.split(VOCABULARY_CHUNK, dim=1))]
+
+        states: dict[int | str, Tensor] = {}
+        with ExitStack() as hooks:
+            for layer in layers:
+                if self.lens and isinstance(layer, int):
+                    hook = _lens_hook(self.lens, layer, slots, states)
+                    hooks.enter_context(self.lens.blocks[layer - 1].register_forward_hook(hook))
+            states[LAST_LAYER] = _pick(self.model.base_model(**inputs).last_hidden_state, slots)
+        return [self._output_layer(states[layer]) for layer in layers]
+
+    def _inputs(self, rows: Sequence[Row]) -> dict[str, Any]:
+        width = max(len(row.ids) for row in rows)
+
+        def padded(values: Iterator[list[int]]) -> Tensor:
+            # On the right, where no real token of a causal model can see it.
+            return torch.tensor([[*row, *[0] * (width - len(row))] for row in values])
+
+        inputs = {"input_ids": padded(row.ids for row in rows)}
+        if any(row.branches for row in rows):
+            slot = torch.arange(width)
+            ends = padded(row.ends for row in rows).maximum(slot + 1)  # padding sees itself
+            visible = (slot <= slot[:, None]) & (slot[:, None] < ends[:, None, :])
+            mask = torch.zeros(visible.shape, dtype=self.model.dtype)
+            inputs["attention_mask"] = mask.masked_fill_(~visible, -torch.inf)[:, None]
+            inputs["position_ids"] = padded(row.depths for row in rows)
+        device = self.model.device if self.model.device.type != "meta" else "cpu"
+        return {name: value.to(device) for name, value in inputs.items()} | {"use_cache": False}
+
+    def _output_layer(self, states: Tensor) -> Iterator[Tensor]:
+        head = self.model.get_output_embeddings()
+        cap = getattr(self.model.config.get_text_config(), "final_logit_softcapping", None)
+        states = states.to(head.weight.device, torch.float32)
+        for start in range(0, len(head.weight), VOCABULARY_CHUNK):
+            chunk = slice(start, start + VOCABULARY_CHUNK)
+            bias = None if head.bias is None else head.bias[chunk].float()
+            logits = kernels.linear(states, head.weight[chunk].float(), bias)
+            yield logits.div_(cap).tanh_().mul_(cap) if cap else logits
+
+
+def _pick(batch: Tensor, slots: Tensor) -> Tensor:
+    return batch.flatten(0, 1)[slots.to(batch.device)]
+
+
+def _lens_hook(
+    lens: Lens, layer: int, slots: Tensor, states: dict[int | str, Tensor]
+) -> Callable[..., None]:
+    def keep(_block: nn.Module, _inputs: Any, output: Any) -> None:
+        state = _pick(output[0] if isinstance(output, tuple) else output, slots)
+        for step in lens.closing_steps:
+            state = step(state)
+        states[layer] = state
+
+    return keep

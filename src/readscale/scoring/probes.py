@@ -1,0 +1,100 @@
+"""Tries each shortcut against the model's own forward pass, and keeps those that match."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from readscale.scoring.network import Lens, Network
+from readscale.scoring.packing import pack_rows
+from readscale.scoring.settings import LAST_LAYER
+from readscale.scoring.windows import Window
+
+TREE_SIZE = 128
+# The largest error allowed in a log probability, as a share of their spread over the vocabulary.
+TOLERANCE = {torch.float32: 0.01, torch.float16: 0.1, torch.bfloat16: 0.3}
+
+Ids = tuple[int, ...]
+
+
+class Probe:
+    """Random tokens, and what the model made of them before anything in it was replaced."""
+
+    def __init__(self, model: Any, window: int) -> None:
+        self.plain = Network(model)
+        self.tolerance = TOLERANCE[model.dtype]
+        self.tree_size = min(TREE_SIZE, window)
+        vocabulary = model.get_input_embeddings().weight.shape[0]
+        seeded = torch.Generator().manual_seed(0)
+        drawn = torch.randint(1, vocabulary, (self.tree_size - 1,), generator=seeded)
+        self.long: Ids = tuple(drawn.tolist())
+        self.short: Ids = self.long[: min(8, self.tree_size // 2)]
+        self.expected = {ids: _predict(self.plain, ids) for ids in (self.long, self.short)}
+
+    def is_finite(self) -> bool:
+        return not any(values.isnan().any() for values in self.expected.values())
+
+    def is_causal(self) -> bool:
+        """Whether the tokens after a position leave its prediction alone."""
+        return self._agrees(_predict(self.plain, self.short, beside=self.long), self.short)
+
+    def fast_network(self) -> Network | None:
+        """The fastest way to run the model as it is now, or None if only its own pass is right."""
+        network = replace(self.plain, fast=True)
+        if not self._matches(network, self.short):
+            return None
+
+        # Full rows show up attention that is local, or that goes by slot instead of position.
+        trees = replace(network, tree_size=self.tree_size)
+        twig = (self.long[0], 0)
+        bough = (self.long[0], *[0] * (self.tree_size - len(self.short)))
+        if self._matches(trees, self.long, twig) and self._matches(trees, self.short, bough):
+            network = trees
+
+        lens = self._find_lens(network)
+        if lens and self._matches(replace(network, lens=lens), self.short, layer=len(lens.blocks)):
+            network = replace(network, lens=lens)
+        return network
+
+    def _matches(
+        self, network: Network, ids: Ids, beside: Ids = (), layer: int | str = LAST_LAYER
+    ) -> bool:
+        with suppress(Exception):  # an architecture may reject a shortcut in any way it likes
+            return self._agrees(_predict(network, ids, beside, layer), ids)
+        return False
+
+    def _agrees(self, actual: Tensor, ids: Ids) -> bool:
+        expected = self.expected[ids]
+        possible = expected.isfinite()
+        error = (actual - expected)[possible].abs().max()
+        return bool(error <= self.tolerance * expected[possible].std())
+
+    def _find_lens(self, network: Network) -> Lens | None:
+        """Find the list of layers, and watch which of its siblings run after the last."""
+        depth = getattr(network.model.config.get_text_config(), "num_hidden_layers", None)
+        for parent in network.model.base_model.modules():
+            for blocks in parent.children():
+                if isinstance(blocks, nn.ModuleList) and len(blocks) == depth:
+                    ran = self._running_order(network, [blocks[-1], *parent.children()])
+                    if blocks[-1] in ran:
+                        return Lens(list(blocks), ran[ran.index(blocks[-1]) + 1 :])
+        return None
+
+    def _running_order(self, network: Network, watched: Sequence[nn.Module]) -> list[nn.Module]:
+        ran: list[nn.Module] = []
+        with ExitStack() as hooks:
+            for module in watched:
+                hooks.enter_context(module.register_forward_hook(lambda m, *_: ran.append(m)))
+            _predict(network, self.short)
+        return ran
+
+
+def _predict(network: Network, ids: Ids, beside: Ids = (), layer: int | str = LAST_LAYER) -> Tensor:
+    """Log probabilities at the last few positions of `ids`, which shares a row with `beside`."""
+    windows = [Window(ids, ids[-4:]), *([Window(beside, ())] if beside else [])]
+    (row,) = pack_rows(windows, network.tree_size)
+    (chunks,) = network.logits([row], torch.tensor(row.read_slots), [layer])
+    return torch.cat(list(chunks), dim=1).log_softmax(dim=1).cpu()

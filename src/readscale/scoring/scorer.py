@@ -1,0 +1,212 @@
+"""Scores the words of texts under several settings at once."""
+
+import heapq
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from readscale.errors import ReadscaleError
+from readscale.scoring.batches import WindowReader
+from readscale.scoring.distributions import Request
+from readscale.scoring.ledger import NOTHING, Entry, Ledger, refund_column, word_scores
+from readscale.scoring.model import UNSTATED_WINDOW, LanguageModel, non_finite
+from readscale.scoring.passages import Passage, cut_passages
+from readscale.scoring.settings import Context, Entropy, Scoring, Variant
+from readscale.scoring.vocabulary import STARTS_WORD, marks_word_starts
+from readscale.scoring.windows import cut_windows
+from readscale.text import Text
+
+# Passages are gathered up to this many tokens and then scored, which keeps memory flat.
+BLOCK_TOKENS = 100_000
+
+
+@dataclass(frozen=True)
+class Scores:
+    """A row per word, in bits, missing where a word cannot be scored; and how they were made."""
+
+    table: pd.DataFrame
+    record: dict[str, Any]
+
+
+def score_texts(
+    model: LanguageModel,
+    texts: Sequence[Text],
+    scoring: Scoring,
+    variants: Sequence[Variant] | None = None,
+    on_progress: Callable[[float], None] = lambda share: None,
+) -> dict[Variant, Scores]:
+    """Scores for some of the variants of `scoring`, or by default for all."""
+    return _Scorer(model, scoring, variants or scoring.variants()).score(texts, on_progress)
+
+
+class _Scorer:
+    def __init__(self, model: LanguageModel, scoring: Scoring, variants: Sequence[Variant]) -> None:
+        self.model, self.scoring, self.variants = model, scoring, variants
+        self.contexts = list(dict.fromkeys(variant.context for variant in variants))
+        self.entropies = {name: Entropy.parse(name) for name in scoring.entropy}
+        self.request = Request(
+            layers=list(dict.fromkeys(variant.layer for variant in variants)),
+            temperatures=sorted({variant.temperature for variant in variants}),
+            orders=sorted({entropy.order for entropy in self.entropies.values()}),
+        )
+        self.window = _checked_window(model, scoring.window)
+        _check_layers(model, self.request.layers)
+        self.start = model.start_token(scoring.start_token)
+        self.starts_word = model.token_classes[:, STARTS_WORD].bool().tolist()
+        self.marks_words = marks_word_starts(model.tokenizer)
+        self.corrects = self.marks_words and any(v.boundary_correction for v in variants)
+        self.unknown = model.tokenizer.unk_token_id  # its probability is no word's
+
+    def score(
+        self, texts: Sequence[Text], on_progress: Callable[[float], None]
+    ) -> dict[Variant, Scores]:
+        total = sum(len(text.words) for text in texts)
+        names = ["surprisal", "uncorrected", "tokens", *self.entropies]
+        columns = {v: {name: np.full(total, np.nan) for name in names} for v in self.variants}
+        reader = WindowReader(self.model, self.request, self.scoring.batch_tokens)
+        done = 0.0
+        for ledger in self._ledgers(texts):
+            reached = max(done, (ledger.entries[-1].word + 1) / total)
+            reads = reader.read(ledger.windows, _between(done, reached, on_progress))
+            for variant in self.variants:
+                self._settle(ledger, reads, variant, columns[variant])
+            done = reached
+        return {
+            variant: Scores(pd.DataFrame(columns[variant]), self._record(variant, texts))
+            for variant in self.variants
+        }
+
+    def _ledgers(self, texts: Sequence[Text]) -> Iterator[Ledger]:
+        ledger, offset = Ledger(), 0
+        for text in texts:
+            streams = [
+                zip(repeat(index), cut_passages(text, Context.parse(name), self.scoring.seed))
+                for index, name in enumerate(self.contexts)
+            ]
+            # Passages that begin alike must meet in one ledger to share their computation.
+            for context, passage in heapq.merge(*streams, key=lambda item: item[1].words[0]):
+                self._enter(ledger, text, passage, context, offset)
+                if ledger.size >= BLOCK_TOKENS and ledger.entries:
+                    yield ledger
+                    ledger = Ledger()
+            offset += len(text.words)
+        if ledger.entries:
+            yield ledger
+
+    def _enter(
+        self, ledger: Ledger, text: Text, passage: Passage, context: int, offset: int
+    ) -> None:
+        words = self.model.words.encode(
+            [text.words[index] for index in passage.words],
+            [text.separators[index] for index in passage.words],
+            passage.leading_space,
+        )
+        start = [self.start] if passage.start_token and self.start is not None else []
+        ids = [*start, *(id_ for word in words for id_ in word)]
+        if ids and max(ids) >= len(self.starts_word):
+            raise ReadscaleError(
+                f"The tokenizer of {self.model.name} gave the id {max(ids)}, but the model has "
+                f"only {len(self.starts_word)} tokens. They do not belong together."
+            )
+
+        first_target = len(words) - passage.targets
+        cursor = len(start) + sum(map(len, words[:first_target]))
+        first_scored = max(cursor, 1)  # nothing predicts an input's first token
+        corrects = self.corrects and text.spaced
+        for place in range(first_target, len(words)):
+            tokens, index = words[place], passage.words[place]
+            if tokens and cursor and self.unknown not in tokens:
+                follows_space = place > 0 and text.space_follows(passage.words[place - 1])
+                refund = refund_column(follows_space, self.starts_word[tokens[0]], place == 0)
+                ledger.entries.append(
+                    Entry(
+                        context=context,
+                        word=offset + index,
+                        first_read=ledger.reads + cursor - first_scored,
+                        tokens=len(tokens),
+                        refund=refund if corrects else NOTHING,
+                        closes=corrects and text.space_follows(index),
+                    )
+                )
+            cursor += len(tokens)
+
+        # The correction also reads the last position, where any target will do.
+        inputs, targets = (ids, ids + ids[-1:]) if corrects else (ids[:-1], ids)
+        restart = bool(start) and self.scoring.window_scheme == "restart"
+        for window in cut_windows(inputs, targets[first_scored:], self.window, restart):
+            ledger.add(window)
+
+    def _settle(
+        self, ledger: Ledger, reads: Any, variant: Variant, columns: dict[str, Any]
+    ) -> None:
+        entries = ledger.entries_of(self.contexts.index(variant.context))
+        layer = self.request.layers.index(variant.layer)
+        temperature = self.request.temperatures.index(variant.temperature)
+        scores = word_scores(
+            entries,
+            reads[layer, temperature],
+            variant.boundary_correction,
+            self.entropies,
+            self.request.orders,
+        )
+        for name, values in scores.items():
+            if not np.isfinite(values).all():
+                raise non_finite(self.model.name, self.model.dtype)
+            # Rounding can take a word that is all but certain just below zero.
+            columns[name][entries[:, 1]] = np.maximum(values, 0)
+
+    def _record(self, variant: Variant, texts: Sequence[Text]) -> dict[str, Any]:
+        obstacle = None
+        if not self.marks_words:
+            obstacle = "the tokenizer does not mark the start of a word"
+        elif not any(text.spaced for text in texts):
+            obstacle = "the text has no spaces"
+        notes = []
+        if obstacle and variant.boundary_correction:
+            notes.append(f"The boundary correction does not apply: {obstacle}.")
+        if self.start is None:
+            notes.append("There is no start token, so a passage's first word has no score.")
+        token = None if self.start is None else self.model.tokenizer.decode([self.start])
+        return variant.model_dump() | {
+            "boundary_correction": variant.boundary_correction and not obstacle,
+            "start_token": token or "none",
+            "window": self.window,
+            "stride": self.window // 2,
+            "window_scheme": self.scoring.window_scheme,
+            "dtype": self.model.dtype,
+            "seed": self.scoring.seed,
+            "revision": self.model.revision,
+            "notes": notes,
+        }
+
+
+def _between(low: float, high: float, report: Callable[[float], None]) -> Callable[[float], None]:
+    return lambda share: report(low + share * (high - low))
+
+
+def _checked_window(model: LanguageModel, asked: int | None) -> int:
+    if asked and model.window and asked > model.window:
+        raise ReadscaleError(
+            f"window: {asked} is more than {model.name} can take. Choices: 2 to {model.window}."
+        )
+    return asked or model.window or UNSTATED_WINDOW
+
+
+def _check_layers(model: LanguageModel, layers: Sequence[int | str]) -> None:
+    lens = model.network.lens
+    for layer in layers:
+        if not isinstance(layer, int):
+            continue
+        if lens is None:
+            raise ReadscaleError(
+                f"layer: the logit lens does not work for {model.name}, because its last layer "
+                "read that way does not give the model's own output. Choices: last."
+            )
+        if layer > len(lens.blocks):
+            raise ReadscaleError(
+                f"layer: {model.name} has no layer {layer}. Choices: 1 to {len(lens.blocks)}, last."
+            )

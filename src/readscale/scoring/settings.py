@@ -1,0 +1,134 @@
+"""What a user can choose about scoring. Importing this does not import torch."""
+
+import math
+import re
+from dataclasses import dataclass
+from itertools import product
+from numbers import Integral
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from readscale.schema import AnyNumberOf, OneOrMore, Schema
+
+LAST_LAYER = "last"
+
+
+@dataclass(frozen=True)
+class Context:
+    """Which preceding words a model sees.
+
+    text                    all of them
+    sentence                those of the sentence, scored as a text of its own
+    4                       the last 4, across sentences, scored as a text of their own
+    sentence:4              the last 4 of the sentence, by the rules of Kuribayashi et al. (2022)
+    sentence:all            the sentence so far, by the same rules
+    sentence:4:erase=0.25   and the j-th word beyond those 4 unless erased, with probability 0.25 j
+    """
+
+    within_sentence: bool
+    length: int | None = None
+    erasure: float | None = None
+    # A start token only where the context is empty, and a space before every word.
+    kuribayashi: bool = False
+
+    @staticmethod
+    def parse(name: str) -> "Context":
+        if name in ("text", "sentence"):
+            return Context(within_sentence=name == "sentence")
+        if name == "sentence:all":
+            return Context(within_sentence=True, kuribayashi=True)
+        if re.fullmatch(r"0|[1-9][0-9]*", name):
+            return Context(within_sentence=False, length=int(name))
+        if match := re.fullmatch(r"sentence:(0|[1-9][0-9]*)(?::erase=(0\.[0-9]*[1-9]|1))?", name):
+            erasure = float(match[2]) if match[2] else None
+            return Context(True, int(match[1]), erasure, kuribayashi=True)
+        raise ValueError(
+            "choose text, sentence, a number of preceding words, sentence:K, sentence:all "
+            "or sentence:K:erase=RATE, with a rate above 0 and at most 1"
+        )
+
+
+@dataclass(frozen=True)
+class Entropy:
+    """`shannon` or `renyi_ORDER` at a word's first subword; `_sum` adds up all its subwords."""
+
+    order: float
+    summed: bool
+
+    @staticmethod
+    def parse(name: str) -> "Entropy":
+        match = re.fullmatch(r"(?:shannon|renyi_(inf|[0-9]+(?:\.[0-9]+)?))(_sum)?", name)
+        if not match or float(match[1] or 1) == 0:
+            raise ValueError(
+                "choose shannon or renyi_ORDER (an order above 0, or inf), with or without _sum"
+            )
+        return Entropy(float(match[1] or 1), summed=bool(match[2]))
+
+
+def _context_name(value: Any) -> str:
+    Context.parse(str(value))
+    return str(value)
+
+
+def _entropy_name(name: str) -> str:
+    Entropy.parse(name)
+    return name
+
+
+def _layer(value: Any) -> int | str:
+    if value == LAST_LAYER:
+        return LAST_LAYER
+    if isinstance(value, bool) or not isinstance(value, Integral | str) or not str(value).isdigit():
+        raise ValueError(f"choose {LAST_LAYER} or a layer's number")
+    if int(value) < 1:
+        raise ValueError("layers count from 1")
+    return int(value)
+
+
+ContextName = Annotated[str, BeforeValidator(_context_name)]
+EntropyName = Annotated[str, AfterValidator(_entropy_name)]
+Layer = Annotated[int | str, BeforeValidator(_layer)]
+Dtype = Literal["float32", "tf32", "float16", "bfloat16"]
+
+
+class Variant(Schema):
+    """One combination of the settings that may be lists. All come from one pass over a text."""
+
+    context: str = "text"
+    boundary_correction: bool = True
+    temperature: float = 1.0
+    layer: Layer = LAST_LAYER
+
+    @property
+    def label(self) -> str:
+        parts = [f"context {self.context}"]
+        if not self.boundary_correction:
+            parts.append("uncorrected")
+        if self.temperature != 1:
+            parts.append(f"temperature {self.temperature}")
+        if self.layer != LAST_LAYER:
+            parts.append(f"layer {self.layer}")
+        return ", ".join(parts)
+
+
+class Scoring(Schema):
+    context: OneOrMore[ContextName] = ("text",)
+    boundary_correction: OneOrMore[bool] = (True,)
+    temperature: OneOrMore[Annotated[float, Field(gt=0, lt=math.inf)]] = (1.0,)
+    layer: OneOrMore[Layer] = (LAST_LAYER,)
+    entropy: AnyNumberOf[EntropyName] = ()
+    window: Annotated[int, Field(ge=2)] | None = None
+    window_scheme: Literal["restart", "oh2023"] = "restart"
+    start_token: str = "auto"
+    dtype: Dtype = "float32"
+    seed: Annotated[int, Field(ge=0)] = 0
+    batch_tokens: Annotated[int, Field(ge=1)] | None = None
+
+    def variants(self) -> list[Variant]:
+        axes = {name: getattr(self, name) for name in Variant.model_fields}
+        return [Variant(**dict(zip(axes, point, strict=True))) for point in product(*axes.values())]
+
+    def shared(self) -> dict[str, Any]:
+        """What determines the scores of every variant. The batch size does not."""
+        return self.model_dump(mode="json", exclude={*Variant.model_fields, "batch_tokens"})

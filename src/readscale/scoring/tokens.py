@@ -1,0 +1,92 @@
+"""Turns words into tokens, and charges every token to exactly one word by character offsets."""
+
+import json
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from tokenizers import Tokenizer
+
+# Stands before a text that must open with a space, so that no tokenizer adds or strips one.
+ANCHOR = "a"
+
+
+class WordTokenizer:
+    def __init__(self, backend: Tokenizer) -> None:
+        # The post-processor adds special tokens and trims offsets, at times to zero width.
+        unwanted = {"post_processor": None, "truncation": None, "padding": None}
+        definition = json.loads(backend.to_str()) | unwanted
+        definition["model"].pop("dropout", None)
+        self._tokenizer = _build(definition)
+
+    def encode(
+        self, words: Sequence[str], separators: Sequence[str], leading_space: bool = False
+    ) -> list[list[int]]:
+        """Each word's tokens. A separator is charged to the word after it."""
+        if leading_space:
+            return self.encode([ANCHOR, *words], [" ", *separators])[1:]
+
+        string, starts, ends = _lay_out(words, separators)
+        encoding = self._tokenizer.encode(string, add_special_tokens=False)
+        tokens: list[list[int]] = [[] for _ in words]
+        straddled: set[int] = set()
+        for id_, (begin, end) in zip(encoding.ids, encoding.offsets, strict=True):
+            owner = min(bisect_right(ends, begin), len(words) - 1)
+            tokens[owner].append(id_)
+            last_touched = bisect_right(starts, end - 1) - 1
+            if last_touched > owner:
+                straddled.update(range(owner, last_touched + 1))
+
+        # A token that spans two words would let the later word change the earlier one's score.
+        for index in straddled:
+            tokens[index] = self._encode_alone(
+                words[index], separators[index - 1] if index else None
+            )
+        return tokens
+
+    def _encode_alone(self, word: str, separator_before: str | None) -> list[int]:
+        if separator_before is None:
+            return self._tokenizer.encode(word, add_special_tokens=False).ids
+        if separator_before:
+            string = ANCHOR + separator_before + word
+            anchored = self._tokenizer.encode(string, add_special_tokens=False)
+            spans = anchored.offsets
+            if not any(begin < len(ANCHOR) < end for begin, end in spans):
+                return anchored.ids[sum(begin < len(ANCHOR) for begin, _ in spans) :]
+        return self._mid_text.encode(separator_before + word, add_special_tokens=False).ids
+
+    @cached_property
+    def _mid_text(self) -> Tokenizer:
+        """The same tokenizer, less any space that it puts before a text."""
+        definition = json.loads(self._tokenizer.to_str())
+        for step in ("normalizer", "pre_tokenizer"):
+            definition[step] = _without_prefix(definition[step])
+        return _build(definition)
+
+
+def _build(definition: dict[str, Any]) -> Tokenizer:
+    tokenizer = Tokenizer.from_str(json.dumps(definition))
+    tokenizer.encode_special_tokens = True  # "</s>" in a text is text
+    return tokenizer
+
+
+def _lay_out(words: Sequence[str], separators: Sequence[str]) -> tuple[str, list[int], list[int]]:
+    pieces, starts, ends, offset = [], [], [], 0
+    for word, separator in zip(words, separators, strict=True):
+        pieces += [word, separator]
+        starts.append(offset)
+        ends.append(offset + len(word))
+        offset += len(word) + len(separator)
+    return "".join(pieces[:-1]), starts, ends
+
+
+def _without_prefix(step: Any) -> Any:
+    if isinstance(step, list):
+        return [_without_prefix(part) for part in step]
+    if not isinstance(step, dict):
+        return step
+    if step.get("type") == "Prepend":
+        return {"type": "Sequence", "normalizers": []}
+    off = {"add_prefix_space": False, "prepend_scheme": "never"}
+    return {key: off.get(key, _without_prefix(value)) for key, value in step.items()}

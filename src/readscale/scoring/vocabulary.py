@@ -1,0 +1,56 @@
+"""What a tokenizer says about starts and boundaries: the start token and word-initial tokens."""
+
+from typing import Any
+
+import torch
+
+from readscale.errors import ReadscaleError
+
+SPACE_MARKERS = ("Ġ", "▁", " ")
+# Columns of `token_classes`.
+STARTS_WORD, ENDS_TEXT, CONTINUES_WORD = range(3)
+
+
+def find_start_token(tokenizer: Any, config: Any, embeddings: int, choice: str) -> int | None:
+    """The token to put before a text, or None if the model has no usable one."""
+    if choice == "none":
+        return None
+    if choice != "auto":
+        ids = tokenizer.encode(choice, add_special_tokens=False)
+        if len(ids) != 1 or ids[0] >= embeddings:
+            raise ReadscaleError(
+                f"start_token: {choice!r} is not one token of this model. "
+                "Choices: auto, none, or the text of a single token."
+            )
+        return ids[0]
+
+    # What the tokenizer itself puts first wins: OPT and XGLM start with `</s>`.
+    first, bare = tokenizer.encode("a")[:1], tokenizer.encode("a", add_special_tokens=False)[:1]
+    candidates: list[Any] = [
+        *(first if first != bare else []),
+        tokenizer.bos_token_id,
+        getattr(config, "bos_token_id", None),
+        tokenizer.eos_token_id,
+    ]
+    # Some configurations name an ordinary word piece, or an id that has no embedding.
+    special = {id_ for id_, token in tokenizer.added_tokens_decoder.items() if token.special}
+    return next((id_ for id_ in candidates if id_ in special and id_ < embeddings), None)
+
+
+def token_classes(tokenizer: Any, slots: int) -> torch.Tensor:
+    """A 0/1 matrix of output slots × classes. Slots that pad the vocabulary are in no class."""
+    vocabulary = {id_: token for token, id_ in tokenizer.get_vocab().items() if id_ < slots}
+    kinds = [
+        ENDS_TEXT
+        if id_ == tokenizer.eos_token_id
+        else (STARTS_WORD if token.startswith(SPACE_MARKERS) else CONTINUES_WORD)
+        for id_, token in vocabulary.items()
+    ]
+    classes = torch.zeros(slots, 3)
+    classes[list(vocabulary), kinds] = 1
+    return classes
+
+
+def marks_word_starts(tokenizer: Any) -> bool:
+    """Whether a space belongs to the token after it, which is what the correction corrects."""
+    return any(token.startswith(SPACE_MARKERS) for token in tokenizer.tokenize("a a")[1:])

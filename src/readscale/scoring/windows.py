@@ -1,0 +1,44 @@
+"""Splits a token sequence that is longer than a model's window."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """Input for a model. Its last `len(targets)` positions are read, each for one next token."""
+
+    ids: tuple[int, ...]
+    targets: Sequence[int]
+
+
+def plan_windows(length: int, size: int) -> Iterator[tuple[int, int, int]]:
+    """Yield (begin, first position read, end). Every position is read exactly once.
+
+    With length 9 and size 4, where `.` is context and `x` is read:
+
+        x x x x
+            . . x x
+                . . x x
+                    . . x
+    """
+    begin = done = 0
+    while done < length:
+        end = min(begin + size, length)
+        yield begin, done, end
+        begin, done = begin + size // 2, end
+
+
+def cut_windows(
+    ids: Sequence[int], targets: Sequence[int], size: int, restart: bool
+) -> Iterator[Window]:
+    """Windows that between them read the last `len(targets)` positions of `ids`, in order.
+
+    With `restart`, `ids[0]` is a start token and takes the place of every window's first token.
+    """
+    unread = len(ids) - len(targets)
+    for begin, first, end in plan_windows(len(ids), size):
+        first = max(first, unread)
+        if first < end:
+            opening = ids[0] if restart else ids[begin]
+            yield Window((opening, *ids[begin + 1 : end]), targets[first - unread : end - unread])

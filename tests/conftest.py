@@ -1,0 +1,72 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+# The suite runs in two processes, and the models in it are tiny.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("MLFLOW_DISABLE_TELEMETRY", "true")
+for name in ("MLFLOW_TRACKING_URI", "DVC_ROOT"):
+    os.environ.pop(name, None)
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def mirror():
+    if not os.environ.get("READSCALE_MIRROR"):
+        pytest.skip("READSCALE_MIRROR is not set, so there is no real data")
+    return Path(os.environ["READSCALE_MIRROR"])
+
+
+@pytest.fixture(scope="session")
+def real_corpus(mirror, tmp_path_factory):
+    """Reads a corpus of the catalogue, once."""
+    from functools import cache
+    from importlib import import_module
+
+    from readscale.config.load import parse_study
+    from readscale.corpora.formats import FORMATS
+    from readscale.corpora.sources import fetch
+
+    @cache
+    def read(name):
+        corpus = parse_study({"corpora": {name: {}}, "families": {"gpt2": {}}}).corpora[name]
+        downloads = tmp_path_factory.mktemp("downloads")
+        files = {role: fetch(source, downloads) for role, source in corpus.files.items()}
+        return import_module(FORMATS[corpus.format].module).read(files, corpus.languages)
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """Saves a tiny random model once for each set of arguments, and gives its folder."""
+    from functools import cache
+
+    from tiny_models import save_model
+
+    @cache
+    def build(architecture="gpt2", **options):
+        return save_model(tmp_path_factory.mktemp(architecture), architecture, **options)
+
+    return build
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """Runs the command line in this process, and gives its exit code, output and messages."""
+    import warnings
+
+    from readscale.cli import main
+
+    def run(*arguments):
+        monkeypatch.setattr("sys.argv", ["readscale", *map(str, arguments)])
+        capsys.readouterr()
+        with warnings.catch_warnings(action="always"), pytest.raises(SystemExit) as stopped:
+            main()
+        return stopped.value.code or 0, *capsys.readouterr()
+
+    return run

@@ -1,0 +1,194 @@
+"""Architectures, loading, and the models that must be refused."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from oracle import Oracle
+from safetensors.torch import load_file, save_file
+
+import readscale
+from readscale import ReadscaleError
+from readscale.scoring.model import load_model
+from readscale.scoring.network import Network
+
+TEXT = "The dog ran to the zebra's house. Dogs bark, and a cat sat there."
+
+
+def assert_matches_plain_pass(folder, **options):
+    scores = readscale.score(TEXT, folder, ["text", 2], **options)["surprisal"]
+    oracle, words = Oracle(folder), TEXT.split()
+    limited = [oracle.last_word(words[max(0, i - 2) : i + 1], True) for i in range(len(words))]
+    np.testing.assert_allclose(scores, [*oracle.words(TEXT, True), *limited], atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("architecture", "options"),
+    [
+        *((name, {}) for name in ("gpt2", "gpt_neo", "gptj", "gpt_neox", "opt", "xglm")),
+        ("llama", {}),
+        ("qwen2", {"padding": 8}),
+        ("gemma2", {}),
+        ("opt", {"word_embed_proj_dim": 16, "do_layer_norm_before": False}),  # as OPT-350m
+    ],
+)
+def test_the_fast_path_matches_the_plain_forward_pass(tiny, architecture, options):
+    folder = tiny(architecture, **options)
+    network = load_model(folder).network
+    assert network.fast
+    assert network.tree_size
+    assert network.lens
+    assert_matches_plain_pass(folder)
+
+
+def test_a_model_that_scales_its_logits_takes_the_plain_path(tiny):
+    assert not load_model(tiny("cohere")).network.fast
+    assert_matches_plain_pass(tiny("cohere"))
+    with pytest.raises(ReadscaleError, match="logit lens does not work"):
+        readscale.score(TEXT, tiny("cohere"), layer=1)
+
+
+@pytest.mark.parametrize(
+    ("architecture", "options"),
+    [
+        ("gpt_neo", {"window_size": 6}),
+        ("mistral", {"sliding_window": 6}),
+        ("bloom", {"window": None}),
+    ],
+)
+def test_attention_that_trees_would_upset_is_run_without_them(tiny, architecture, options):
+    folder = tiny(architecture, **options)
+    assert load_model(folder).network.tree_size == 0
+    assert_matches_plain_pass(folder)
+
+
+def test_a_model_spread_over_devices(tiny, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    places = {"model.embed_tokens": "cpu", "model.layers.0": "cpu", "model.layers.1": "disk"}
+    places |= {"model.norm": "cpu", "model.rotary_emb": "cpu", "lm_head": "disk"}
+    model = load_model(tiny("llama"), device=places).network.model
+    assert model.model.layers[1].mlp.up_proj.weight.is_meta
+    assert_matches_plain_pass(tiny("llama"), device=places)
+
+
+def test_half_precision_weights_are_scored_in_float32(tiny):
+    folder = tiny(dtype=torch.float16)
+    assert load_model(folder).network.model.dtype == torch.float32
+    assert_matches_plain_pass(folder)
+
+
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
+def test_half_precision_is_opt_in_and_recorded(tiny, dtype):
+    half, full = readscale.score(TEXT, tiny(), dtype=dtype), readscale.score(TEXT, tiny())
+    assert (half.attrs["settings"]["dtype"], full.attrs["settings"]["dtype"]) == (dtype, "float32")
+    assert 1e-4 < (half["surprisal"] - full["surprisal"]).abs().max() < 1
+
+
+def test_tf32_is_never_recorded_where_it_cannot_apply(tiny):
+    with pytest.raises(ReadscaleError, match="needs a CUDA GPU"):
+        readscale.score(TEXT, tiny(), dtype="tf32", device="cpu")
+
+
+def test_no_pad_token_is_added(tiny):
+    model = load_model(tiny())
+    assert model.tokenizer.pad_token is None
+    assert len(model.token_classes) == len(model.tokenizer) == model.network.model.config.vocab_size
+
+
+def altered(folder, tmp_path, change):
+    copy = shutil.copytree(folder, tmp_path / "model")
+    weights = load_file(copy / "model.safetensors")
+    change(weights)
+    save_file(weights, copy / "model.safetensors", {"format": "pt"})
+    return str(copy)
+
+
+def test_huge_attention_scores_stay_causal_in_float32_and_are_an_error_in_float16(tiny, tmp_path):
+    def inflate(weights):
+        weights["transformer.h.0.attn.c_attn.bias"][:32] = 1e5  # queries
+        weights["transformer.h.0.attn.c_attn.weight"][:, 32:64] *= 1e3  # keys
+
+    folder = altered(tiny(), tmp_path, inflate)
+    assert_matches_plain_pass(folder)
+    with pytest.raises(ReadscaleError, match=r"not finite in float16\. Use float32"):
+        readscale.score(TEXT, folder, dtype="float16")
+
+
+def test_a_score_that_is_not_finite_is_an_error(tiny, tmp_path):
+    def damage(weights):  # a position that the probe does not reach
+        weights["transformer.wpe.weight"][150] = torch.nan
+
+    folder = altered(tiny(), tmp_path, damage)
+    assert readscale.score(TEXT, folder)["surprisal"].notna().all()
+    with pytest.raises(ReadscaleError, match="not finite"):
+        readscale.score(TEXT * 9, folder)
+
+
+def test_missing_weights_are_not_made_up(tiny, tmp_path):
+    folder = altered(tiny("llama"), tmp_path, lambda weights: weights.pop("lm_head.weight"))
+    with pytest.raises(ReadscaleError, match=r"lacks 1 .* lm_head.weight"):
+        load_model(folder)
+
+
+def test_a_masked_model_is_refused(tiny):
+    with pytest.raises(ReadscaleError, match="masked model, which sees the words on both sides"):
+        load_model(tiny("bert"))
+
+
+def test_a_model_that_looks_ahead_is_refused_whatever_it_claims(tiny, tmp_path):
+    folder = Path(shutil.copytree(tiny("llama"), tmp_path / "model"))
+    config = json.loads((folder / "config.json").read_text())
+    (folder / "config.json").write_text(json.dumps(config | {"is_causal": False}))
+    with pytest.raises(ReadscaleError, match="later tokens change its earlier predictions"):
+        load_model(str(folder))
+
+
+@pytest.mark.parametrize(
+    ("removed", "message"),
+    [
+        ("config.json", "has no config.json"),
+        ("tokenizer*", "tokenizer"),
+        ("*.safetensors", "Cannot load"),
+    ],
+)
+def test_an_incomplete_folder(tiny, tmp_path, removed, message):
+    folder = shutil.copytree(tiny(), tmp_path / "model", ignore=shutil.ignore_patterns(removed))
+    with pytest.raises(ReadscaleError, match=message):
+        load_model(str(folder))
+
+
+def test_a_window_beyond_the_model_is_refused(tiny):
+    with pytest.raises(ReadscaleError, match=r"window: 161 .* Choices: 2 to 160"):
+        readscale.score(TEXT, tiny(), window=161)
+
+
+def limit_memory(monkeypatch, slots):
+    real, attempts = Network.logits, []
+
+    def logits(self, rows, *rest):
+        if len(rows[0].ids) > 130:  # beyond what loading tries
+            attempts.append(len(rows))
+            if len(rows) * len(rows[0].ids) > slots:
+                raise torch.OutOfMemoryError("CUDA out of memory")
+        return real(self, rows, *rest)
+
+    monkeypatch.setattr(Network, "logits", logits)
+    return attempts
+
+
+def test_out_of_memory_halves_the_batch_and_goes_on(tiny, monkeypatch):
+    texts = [f"{n} " + "la " * 45 for n in range(8)]
+    expected = readscale.score(texts, tiny())["surprisal"]
+    attempts = limit_memory(monkeypatch, 400)
+    scores = readscale.score(texts, tiny(), batch_tokens=5000)["surprisal"]
+    assert attempts == [8, 4, 2, 2, 2, 2]
+    np.testing.assert_allclose(scores, expected, atol=1e-3)
+
+
+def test_out_of_memory_on_one_window_says_what_to_do(tiny, monkeypatch):
+    limit_memory(monkeypatch, 0)
+    with pytest.raises(ReadscaleError, match="Set a smaller window"):
+        readscale.score("la " * 50, tiny())
