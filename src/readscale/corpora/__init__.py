@@ -1,0 +1,1 @@
+"""Sources in, a words table and a readings table out."""

@@ -1,0 +1,54 @@
+"""Aligns two divisions of one text by their characters."""
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import accumulate
+
+Span = tuple[int, int]
+
+
+def letters(piece: str) -> str:
+    """What is compared. Plain double quotes are not, because CSV tools misplace them."""
+    return "".join(piece.replace('"', "").split())
+
+
+def spans(pieces: Sequence[str]) -> list[Span]:
+    """Where each piece lies in the letters of them all."""
+    ends = list(accumulate(len(letters(piece)) for piece in pieces))
+    return list(zip([0, *ends], ends, strict=False))
+
+
+def locate(pieces: Sequence[str], words: Sequence[str]) -> list[Span | None]:
+    """Where each piece lies in the letters of `words`, or None if it is not there.
+
+    Runs of identical words anchor the alignment. Between them, pieces are sought in order, so
+    that `well-` and `known` are found in `well-known`.
+    """
+    wanted, available = [letters(p) for p in pieces], [letters(word) for word in words]
+    text, word_spans = "".join(available), spans(words)
+    found: list[Span | None] = [None] * len(pieces)
+    matcher = SequenceMatcher(None, wanted, available, autojunk=False)
+    for change, first, stop, first_word, stop_word in matcher.get_opcodes():
+        if change == "equal":
+            found[first:stop] = word_spans[first_word:stop_word]
+        elif change == "replace":
+            cursor, limit = word_spans[first_word][0], word_spans[stop_word - 1][1]
+            for index in range(first, stop):
+                start = text.find(wanted[index], cursor, limit) if wanted[index] else -1
+                if start >= 0:
+                    cursor = start + len(wanted[index])
+                    found[index] = (start, cursor)
+    return found
+
+
+def pieces_of_words(pieces: Sequence[str], words: Sequence[str]) -> list[list[int]]:
+    """For each word, the pieces that spell exactly it; none if there are no such pieces."""
+    starting = {span[0]: (i, span[1]) for i, span in enumerate(locate(pieces, words)) if span}
+    result = []
+    for cursor, end in spans(words):
+        taken: list[int] = []
+        while cursor < end and cursor in starting:
+            index, cursor = starting[cursor]
+            taken.append(index)
+        result.append(taken if cursor == end else [])
+    return result

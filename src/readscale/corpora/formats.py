@@ -1,0 +1,32 @@
+"""The corpus formats. A format is a module with `read(files, languages) -> Corpus`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Format:
+    module: str
+    files: Sequence[str]
+    measures: Sequence[str]
+    files_per_language: Sequence[str] = ()
+
+    def roles(self, languages: Sequence[str]) -> list[str]:
+        own = [f"{language}/{role}" for language in languages for role in self.files_per_language]
+        return [*self.files, *own]
+
+
+FORMATS = {
+    "natural_stories": Format(
+        "readscale.corpora.natural_stories", ["words", "means", "readers", "parses"], ["self_paced"]
+    ),
+    "meco_means": Format(
+        "readscale.corpora.meco",
+        ["texts"],
+        ["first_fixation", "gaze", "total"],
+        files_per_language=["zero", "excluded"],
+    ),
+    "onestop": Format(
+        "readscale.corpora.onestop", ["areas"], ["first_fixation", "gaze", "go_past", "total"]
+    ),
+}

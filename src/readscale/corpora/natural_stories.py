@@ -1,0 +1,75 @@
+"""Natural Stories: the publisher's word means, every reader's times, and sentences."""
+
+import csv
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import pandas as pd
+import pyreadr
+
+from readscale.corpora.tables import Corpus, numbers, read_delimited, readings_table, words_table
+from readscale.errors import ReadscaleError
+from readscale.text import Text
+
+
+def read(files: Mapping[str, Path], languages: Sequence[str]) -> Corpus:
+    (language,) = languages
+    sentence_of = _sentences(files["parses"])
+    shown = _keyed(_read_tsv(files["words"]), "zone")
+    texts = {
+        story: Text(
+            words=tuple(rows["word"]),
+            separators=(" ",) * len(rows),
+            sentences=tuple(pd.factorize(rows["position"].map(sentence_of[story]))[0] + 1),
+        )
+        for story, rows in shown.groupby("text", sort=False)
+    }
+    words = words_table(language, texts)
+
+    means = _keyed(_read_tsv(files["means"]), "zone")
+    means["self_paced"] = numbers(means["meanItemRT"])
+    (readers,) = pyreadr.read_r(files["readers"]).values()
+    readers = _keyed(readers, "word_n")
+    readers["reader"] = readers["subj"].astype(int).astype(str)
+    readers["self_paced"] = readers["RT"].mask(readers["RT"] == 0)
+    for table in (means, readers):
+        _check_words(table, words)
+
+    keys = ["text", "position", "self_paced"]
+    parts = [means[keys], readers[[*keys, "reader", "correct"]]]
+    return Corpus(
+        words,
+        readings_table(part.assign(language=language) for part in parts),
+        {"times of 0 ms, now missing": int((readers["RT"] == 0).sum())},
+    )
+
+
+def _read_tsv(path: Path) -> pd.DataFrame:
+    return read_delimited(path, ["word", "zone", "item"], sep="\t", quoting=csv.QUOTE_NONE)
+
+
+def _keyed(table: pd.DataFrame, position: str) -> pd.DataFrame:
+    table = table.assign(item=table["item"].astype(int), position=table[position].astype(int))
+    table = table.sort_values(["item", "position"], kind="stable")
+    return table.assign(text=table["item"].astype(str))
+
+
+def _sentences(parses: Path) -> dict[str, dict[int, int]]:
+    """Story → position → sentence, from the `TokenId=story.position` of each parsed token."""
+    found: dict[str, dict[int, int]] = {}
+    for index, sentence in enumerate(parses.read_text(encoding="utf-8").split("\n\n")):
+        for story, position in re.findall(r"TokenId=(\d+)\.(\d+)", sentence):
+            found.setdefault(story, {})[int(position)] = index
+    return found
+
+
+def _check_words(times: pd.DataFrame, words: pd.DataFrame) -> None:
+    both = times.merge(words, on=["text", "position"], how="left", suffixes=("", "_shown"))
+    differing = both[both["word"] != both["word_shown"]]
+    if len(differing):
+        row = differing.iloc[0]
+        raise ReadscaleError(
+            f"Story {row['text']} shows {row['word_shown']!r} at position {row['position']}, "
+            f"but the time there is for {row['word']!r}."
+        )

@@ -1,0 +1,115 @@
+"""The two tables that carry every corpus, and the checks that they must pass."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from readscale.errors import ReadscaleError, first_line
+from readscale.text import Text
+
+EYE_MEASURES = ("first_fixation", "gaze", "go_past", "total")
+MEASURES = (*EYE_MEASURES, "self_paced", "maze")
+WORD_KEY = ["language", "text", "position"]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """words: language, text, sentence, position, word, separator and annotations, in text order.
+
+    readings: language, text, position, reader, skips, a column per measure and covariates.
+    A skipped word's time is missing. Published means have no reader, and `skips` says whether
+    they counted a skip as `zero` or left it `excluded`.
+    """
+
+    words: pd.DataFrame
+    readings: pd.DataFrame
+    repairs: Mapping[str, int] = field(default_factory=dict)
+
+
+def read_delimited(path: Path, needed: Sequence[str], **options: Any) -> pd.DataFrame:
+    """Every cell as the text that it holds, so that the words `null` and `NA` stay words."""
+    try:
+        table = pd.read_csv(path, dtype=str, keep_default_na=False, **options)
+    except ValueError as error:
+        raise ReadscaleError(f"Cannot read {path.name}: {first_line(error)}") from None
+    if missing := [column for column in needed if column not in table]:
+        raise ReadscaleError(f"{path.name} lacks the columns {', '.join(missing)}.")
+    return table
+
+
+def numbers(column: pd.Series) -> pd.Series:
+    present = column.mask(column.isin(["", ".", "NA"]))
+    try:
+        return present.astype(float)
+    except ValueError as error:
+        raise ReadscaleError(f"The column {column.name} must hold numbers: {error}") from None
+
+
+def words_table(language: str, texts: Mapping[str, Text]) -> pd.DataFrame:
+    return pd.concat(
+        [
+            pd.DataFrame(
+                {
+                    "language": language,
+                    "text": name,
+                    "sentence": text.sentences,
+                    "position": range(1, len(text.words) + 1),
+                    "word": text.words,
+                    "separator": text.separators,
+                }
+            )
+            for name, text in texts.items()
+        ],
+        ignore_index=True,
+    )
+
+
+def readings_table(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    table = pd.concat(parts, ignore_index=True)
+    leading = [*WORD_KEY, "reader", "skips"]
+    table = table.reindex(columns=[*leading, *(name for name in table if name not in leading)])
+    return table.astype({"reader": "str", "skips": "str", "position": int})
+
+
+def check(corpus: Corpus) -> None:
+    words, readings = corpus.words, corpus.readings
+    _refuse(words, words.duplicated(WORD_KEY), "two different words at one position")
+    _refuse(words, words["word"].str.strip() == "", "a blank word")
+    twice = readings.duplicated([*WORD_KEY, "reader", "skips"])
+    _refuse(readings, twice, "two times for one reader and word")
+    known = readings[WORD_KEY].merge(words[WORD_KEY], how="left", indicator=True)["_merge"]
+    _refuse(readings, (known != "both").to_numpy(), "a time for a word that is not in the text")
+    for measure in readings.columns.intersection(MEASURES):
+        _refuse(readings, readings[measure] < 0, f"a negative {measure} time")
+
+
+def _refuse(table: pd.DataFrame, faulty: Any, fault: str) -> None:
+    if faulty.any():
+        first = table[faulty].iloc[0].filter([*WORD_KEY, "reader"]).dropna()
+        place = ", ".join(f"{key} {value}" for key, value in first.items())
+        raise ReadscaleError(f"The corpus has {fault}: {place} ({faulty.sum()} in all).")
+
+
+def word_means(readings: pd.DataFrame, measure: str, skips: str) -> pd.Series:
+    """A time per word: the published mean if there is one that counts skips this way."""
+    is_mean = readings["reader"].isna()
+    published = readings[is_mean & (readings["skips"].isna() | (readings["skips"] == skips))]
+    if len(published):
+        return published.set_index(WORD_KEY)[measure]
+    readers = readings[~is_mean].set_index(WORD_KEY)[measure]
+    if readers.empty:
+        raise ReadscaleError(f"skips: this corpus has no means with skips {skips}.")
+    if skips == "zero" and measure in EYE_MEASURES:
+        readers = readers.fillna(0)
+    return readers.groupby(WORD_KEY).mean()
+
+
+def times_of_words(
+    words: pd.DataFrame, readings: pd.DataFrame, measure: str, skips: str
+) -> pd.Series:
+    """`word_means` in the order of `words`, missing for a word that has none."""
+    keys = pd.MultiIndex.from_frame(words[WORD_KEY])
+    return word_means(readings, measure, skips).reindex(keys).set_axis(words.index)

@@ -1,0 +1,1 @@
+"""Other groups' surprisals, read from their own formats and verified against a corpus."""

@@ -1,0 +1,97 @@
+import hashlib
+import socket
+import threading
+import zipfile
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from readscale import ReadscaleError
+from readscale.corpora.sources import Source, fetch, is_at_hand
+
+CONTENT = b"word\ttime\n" * 50
+SHA256 = hashlib.sha256(CONTENT).hexdigest()
+
+
+class Handler(SimpleHTTPRequestHandler):
+    def copyfile(self, source, output):
+        content = source.read()
+        output.write(content[:20] if "truncated" in self.path else content)
+
+
+@pytest.fixture(autouse=True)
+def no_mirror(monkeypatch):
+    monkeypatch.delenv("READSCALE_MIRROR", raising=False)
+
+
+@pytest.fixture
+def served(tmp_path):
+    """A folder, and its address on loopback."""
+    folder = tmp_path / "served"
+    folder.mkdir()
+    (folder / "good").write_bytes(CONTENT)
+    (folder / "truncated").write_bytes(CONTENT)
+    (folder / "changed").write_bytes(CONTENT + b"!")
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield folder, f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def test_a_file_is_downloaded_once_and_again_if_damaged(served, tmp_path):
+    folder, address = served
+    source, downloads = Source(path="a/b.tsv", sha256=SHA256, url=f"{address}/good"), tmp_path / "d"
+    assert not is_at_hand(source, downloads)
+    fetch(source, downloads).write_bytes(b"damaged")
+    assert fetch(source, downloads).read_bytes() == CONTENT
+    (folder / "good").unlink()
+    assert is_at_hand(source, downloads)
+    assert fetch(source, downloads).read_bytes() == CONTENT
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("changed", "wrong checksum"), ("truncated", "Cannot download"), ("absent", "404")],
+)
+def test_a_bad_download_says_what_to_do_and_leaves_nothing(served, tmp_path, name, message):
+    source = Source(path="a/b.tsv", sha256=SHA256, url=f"{served[1]}/{name}")
+    with pytest.raises(ReadscaleError, match=f"{message}.*at a/b.tsv .* READSCALE_MIRROR"):
+        fetch(source, tmp_path / "d")
+    assert not list((tmp_path / "d").iterdir())
+
+
+def test_an_unreachable_source(tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        source = Source(
+            path="b", sha256=SHA256, url=f"http://127.0.0.1:{closed.getsockname()[1]}/b"
+        )
+        with pytest.raises(ReadscaleError, match=r"Cannot download .* Check the connection"):
+            fetch(source, tmp_path)
+
+
+def test_the_mirror_comes_first_and_is_checked_too(served, tmp_path, monkeypatch):
+    monkeypatch.setenv("READSCALE_MIRROR", str(served[0]))
+    assert fetch(Source(path="good", sha256=SHA256), tmp_path) == served[0] / "good"
+    with pytest.raises(ReadscaleError, match="changed has the wrong checksum"):
+        fetch(Source(path="changed", sha256=SHA256, url=f"{served[1]}/good"), tmp_path)
+    monkeypatch.setenv("READSCALE_MIRROR", str(tmp_path / "typo"))
+    with pytest.raises(ReadscaleError, match="typo, which is not a folder"):
+        fetch(Source(path="good", sha256=SHA256), tmp_path)
+
+
+def test_a_wheel_comes_through_pip_with_pips_own_settings(tmp_path, monkeypatch):
+    wheel = tmp_path / "toy_corpus-1.0-py3-none-any.whl"
+    with zipfile.ZipFile(wheel, "w") as archive:
+        archive.writestr("toy_corpus/times.tsv", CONTENT)
+        metadata = "Metadata-Version: 2.1\nName: toy-corpus\nVersion: 1.0\nRequires-Dist: absent\n"
+        archive.writestr("toy_corpus-1.0.dist-info/METADATA", metadata)
+        archive.writestr("toy_corpus-1.0.dist-info/WHEEL", "Wheel-Version: 1.0\n")
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
+    sha256 = hashlib.sha256(wheel.read_bytes()).hexdigest()
+    source = Source(path="w", sha256=sha256, pip="toy-corpus==1.0", member="toy_corpus/times.tsv")
+    assert fetch(source, tmp_path / "d").read_bytes() == CONTENT
+    with pytest.raises(ReadscaleError, match=r"Cannot download toy-corpus==2.0 \(pip: "):
+        fetch(source.model_copy(update={"pip": "toy-corpus==2.0"}), tmp_path / "e")
