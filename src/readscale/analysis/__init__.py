@@ -1,0 +1,1 @@
+"""Readings and surprisal in; ΔLL, coefficients and perplexity out."""

@@ -1,0 +1,71 @@
+"""Chooses the rows that the models of a comparison share, and counts what is left out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from readscale.analysis.protocol import Protocol
+
+# The share of their rows that the other models may lose to one model.
+TOLERATED_LOSS = 0.02
+
+
+@dataclass(frozen=True)
+class Selection:
+    excluded: pd.Series  # why each word is left out; "" if it is fitted
+    perplexity_words: pd.Series  # those that every model of the comparison scored
+    apart: bool
+
+    @property
+    def fitted(self) -> pd.Series:
+        return self.excluded == ""
+
+
+def select_rows(
+    rows: pd.DataFrame,
+    predictors: Sequence[pd.DataFrame],
+    scored: Sequence[pd.Series],
+    protocol: Protocol,
+) -> list[Selection]:
+    """A selection per model, given its predictors and which words it scored."""
+    common = {
+        "no_time": rows["time"].isna(),
+        "text_start": rows.groupby("text").cumcount() < protocol.lags,
+        "no_frequency": rows.filter(like="frequency_lag").isna().any(axis=1),
+    }
+    possible = ~pd.DataFrame(common).any(axis=1)
+    usable = [possible & columns.notna().all(axis=1) for columns in predictors]
+    groups = [[i] for i in range(len(usable))] if protocol.published_table else _groups(usable)
+
+    selections = {}
+    for rank, group in enumerate(groups):
+        shared = _in_all([usable[member] for member in group])
+        for member in group:
+            reasons = common | {"no_score": ~usable[member], "no_score_in_other_model": ~shared}
+            selections[member] = Selection(
+                excluded=pd.Series("", index=rows.index).case_when(
+                    [(applies, reason) for reason, applies in reasons.items()]
+                ),
+                perplexity_words=_in_all([scored[other] for other in group]),
+                apart=rank > 0 and not protocol.published_table,
+            )
+    return [selections[member] for member in range(len(usable))]
+
+
+def _groups(usable: Sequence[pd.Series]) -> list[list[int]]:
+    """From the most complete model down, each joins a group unless it would cost too many rows."""
+    groups: list[list[int]] = []
+    for member in sorted(range(len(usable)), key=lambda member: -usable[member].sum()):
+        for group in groups:
+            left = _in_all([usable[other] for other in [*group, member]]).sum()
+            if left >= (1 - TOLERATED_LOSS) * usable[group[0]].sum():
+                group.append(member)
+                break
+        else:
+            groups.append([member])
+    return groups
+
+
+def _in_all(masks: Sequence[pd.Series]) -> pd.Series:
+    return pd.concat(masks, axis=1).all(axis=1)

@@ -1,0 +1,1 @@
+"""Regression and tests on plain arrays. Nothing here knows of language."""
