@@ -1,0 +1,36 @@
+PYTHON ?= python3
+PORT ?= 5000
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(PATH)
+
+.PHONY: run test ui install
+
+run: .venv/installed
+	$(if $(STUDY),"$(BIN)/readscale" use $(STUDY),"$(BIN)/readscale" stage validate)
+	"$(BIN)/dvc" repro
+	@echo "The report is $(CURDIR)/reports/index.html"
+
+test: .venv/installed
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy"
+	"$(BIN)/lint-imports" --no-logo
+	"$(BIN)/pytest" -n 2 --dist loadfile
+
+ui: .venv/installed
+	"$(BIN)/readscale" stage ui --port $(PORT)
+
+install: .venv/installed
+
+# A virtual environment cannot be moved, so one that was made elsewhere is made again.
+ifneq ($(shell cat .venv/installed 2>/dev/null),$(CURDIR))
+.PHONY: .venv/installed
+CLEAR := $(if $(wildcard .venv/installed),--clear)
+endif
+
+.venv/installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"readscale needs Python 3.11 or later. Try: make PYTHON=python3.11 $(MAKECMDGOALS)")'
+	$(PYTHON) -m venv $(CLEAR) .venv
+	"$(BIN)/python" -m pip install --constraint constraints.txt --editable ".[dev]"
+	@echo "$(CURDIR)" > $@

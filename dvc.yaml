@@ -1,0 +1,85 @@
+# Stages are coarse, and each computes only its stale cells: `readscale plan` lists them.
+# A stage's spec in data/plan holds its own settings and a digest of the code that it runs.
+
+stages:
+  plan:
+    desc: Validate params.yaml and write a spec for every later stage.
+    cmd: readscale stage plan
+    always_changed: true
+    params:
+      - params.yaml:
+    outs:
+      - data/plan
+
+  prepare:
+    foreach: ${corpora}
+    do:
+      desc: Turn a corpus's sources into tables of words and reading times.
+      cmd: readscale stage prepare ${key}
+      deps:
+        - data/plan/prepare/${key}.json
+      outs:
+        - data/corpora/${key}:
+            persist: true
+
+  score:
+    foreach: ${families}
+    do:
+      desc: Score every word with each model of a family.
+      cmd: readscale stage score ${key}
+      deps:
+        - data/plan/score/${key}.json
+        - data/corpora
+      outs:
+        - data/surprisal/${key}:
+            persist: true
+
+  fit:
+    foreach: ${corpora}
+    do:
+      desc: Regress a corpus's reading times on each model's scores.
+      cmd: readscale stage fit ${key}
+      deps:
+        - data/plan/fit/${key}.json
+        - data/corpora/${key}
+        - data/surprisal
+      outs:
+        - data/results/${key}:
+            persist: true
+
+  track:
+    desc: Make MLflow agree with the results.
+    cmd: readscale stage track
+    always_changed: true
+    deps:
+      - data/plan/track.json
+      - data/results
+    outs:
+      - data/runs.json
+
+  compare:
+    desc: Query MLflow and write the report.
+    cmd: readscale stage compare
+    deps:
+      - data/plan/compare.json
+      - data/runs.json
+    outs:
+      - reports/index.html
+      - reports/results.csv
+      - reports/coefficients.csv
+      - reports/figures
+      - reports/source.json
+    metrics:
+      - reports/metrics.json:
+          cache: false
+
+plots:
+  - ΔLL against perplexity:
+      template: scatter
+      x:
+        reports/results.csv: ppl_word
+      y:
+        reports/results.csv: dll_per_row
+      x_label: perplexity per word
+      y_label: ΔLL per row
+  - reports/figures/png

@@ -1,0 +1,46 @@
+"""The corpora, families, protocols and pinned files that a study can name."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+
+from readscale.corpora.sources import Source
+from readscale.errors import ReadscaleError, invalid_choice
+
+
+def read_yaml(path: Path) -> Any:
+    """As YAML 1.2, like DVC. In 1.1 the language `no` is false and `1e6` is text."""
+    try:
+        return YAML(typ="safe", pure=True).load(path.read_bytes())
+    except FileNotFoundError:
+        raise ReadscaleError(
+            f"There is no {path} here. Run this in the project's folder."
+        ) from None
+    except YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f", line {mark.line + 1}" if mark else ""
+        problem = getattr(error, "problem", None) or "it is not UTF-8 text"
+        raise ReadscaleError(f"{path}{where} is not valid YAML: {problem}.") from None
+
+
+@cache
+def entries(section: str) -> Any:
+    return read_yaml(Path(__file__).parent / "entries" / f"{section}.yaml")
+
+
+def pinned_source(path: str, where: str) -> Source:
+    known = {
+        f"{group['folder']}/{name}": (group["url"] + quote(name), sha256)
+        for group in entries("sources")
+        for name, sha256 in group["sha256"].items()
+    }
+    if path not in known:
+        folder = path.rpartition("/")[0]
+        nearby = [other for other in known if other.startswith(f"{folder}/")]
+        raise invalid_choice(where, path, [*nearby, "a mapping with path, sha256 and url"])
+    url, sha256 = known[path]
+    return Source(path=path, url=url, sha256=sha256)

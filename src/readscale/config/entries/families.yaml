@@ -1,0 +1,166 @@
+# Models that are scored here. Their parameters are counted as they load.
+
+gpt2:
+  languages: [en]
+  models:
+    distilgpt2: {id: distilbert/distilgpt2, revision: 2290a62682d06624634c1f46a6ad5be0f47f38aa}
+    gpt2: {id: openai-community/gpt2, revision: 607a30d783dfa663caf39e06633721c8d4cfcd7e}
+
+pythia:
+  languages: [en]
+  models:
+    pythia-70m:
+      id: EleutherAI/pythia-70m
+      revision: a39f36b100fe8a5377810d56c3f4789b9c53ac42
+      training_tokens: &pile 299892736000  # 143,000 steps of 1,024 × 2,048
+    pythia-160m:
+      id: EleutherAI/pythia-160m
+      revision: 50f5173d932e8e61f858120bcb800b97af589f46
+      training_tokens: *pile
+    pythia-410m:
+      id: EleutherAI/pythia-410m
+      revision: 9879c9b5f8bea9051dcb0e68dff21493d67e9d4f
+      training_tokens: *pile
+
+# Published scores. `{}` in a file's name stands for the model's id. Sizes are nominal.
+
+gpt2-published:
+  languages: [en]
+  published: &pimentel_meister
+    format: pimentel_meister
+    corpus_format: natural_stories
+    scores: {en: "published/pimentel_meister_2024/suprisal-natural_stories-{}.tsv"}
+    unit: nats
+    context: text
+    start_token: <|endoftext|>
+    window_scheme: 1,022 tokens overlapping by about 200
+    credit: Pimentel & Meister (2024), EMNLP.
+    licence: MIT
+  models:
+    gpt2: {id: gpt2-small, parameters: 124e6}
+    gpt2-medium: {id: gpt2-medium, parameters: 355e6}
+    gpt2-large: {id: gpt2-large, parameters: 774e6}
+    gpt2-xl: {id: gpt2-xl, parameters: 1558e6}
+
+pythia-published:
+  languages: [en]
+  published: *pimentel_meister
+  models:
+    pythia-70m: {id: pythia-70m, parameters: 70e6, training_tokens: *pile}
+    pythia-160m: {id: pythia-160m, parameters: 160e6, training_tokens: *pile}
+    pythia-410m: {id: pythia-410m, parameters: 410e6, training_tokens: *pile}
+    pythia-1.4b: {id: pythia-14b, parameters: 1.4e9, training_tokens: *pile}
+    pythia-2.8b: {id: pythia-28b, parameters: 2.8e9, training_tokens: *pile}
+    pythia-6.9b: {id: pythia-69b, parameters: 6.9e9, training_tokens: *pile}
+    pythia-12b: {id: pythia-120b, parameters: 12e9, training_tokens: *pile}
+
+opt-published:
+  languages: [en]
+  published:
+    format: kuribayashi
+    corpus_format: natural_stories
+    scores: {en: "published/kuribayashi_2024/{}/surprisal.json"}
+    words: published/kuribayashi_2024/tokens.json
+    unit: nats
+    context: sentence
+    start_token: </s>
+    credit: Kuribayashi, Oseki & Baldwin (2024), Findings of NAACL.
+    licence: MIT
+  models:
+    opt-125m: {id: opt-125m, parameters: 125e6}
+    opt-350m: {id: opt-350m, parameters: 350e6}
+    opt-1.3b: {id: opt-1.3b, parameters: 1.3e9}
+    opt-2.7b: {id: opt-2.7b, parameters: 2.7e9}
+    opt-6.7b: {id: opt-6.7b, parameters: 6.7e9}
+    opt-13b: {id: opt-13b, parameters: 13e9}
+    opt-30b: {id: opt-30b, parameters: 30e9}
+    opt-66b: {id: opt-66b, parameters: 66e9}
+
+gpt-neo-published:
+  languages: [en]
+  published: &hoover
+    format: hoover
+    corpus_format: natural_stories
+    scores: {en: "published/hoover_2023/naturalstories_surprisals_{}.csv"}
+    unit: nats
+    context: text
+    start_token: none
+    credit: Hoover, Sonderegger, Piantadosi & O'Donnell (2023), Open Mind.
+  models:
+    gpt-neo-2.7b: {id: GPT-Neo, parameters: 2.7e9}
+    gpt-j-6b: {id: GPT-J, parameters: 6e9}
+
+gpt3-published:
+  languages: [en]
+  published:
+    <<: *hoover
+    note: The sizes of ada and curie are outside estimates.
+  models:
+    gpt3-ada: {id: GPT3-ada, parameters: 350e6}
+    gpt3-curie: {id: GPT3-curie, parameters: 6.7e9}
+    gpt3-davinci: {id: GPT3-davinci, parameters: 175e9}
+
+mgpt-published:
+  languages: &meco [nl, en, fi, de, el, he, it, ko, ru, es, tr]
+  published: &wilcox_tacl
+    format: wilcox_tacl
+    corpus_format: meco_means
+    scores:
+      nl: meco_l1/means_skips_zero/du.csv
+      en: meco_l1/means_skips_zero/en.csv
+      fi: meco_l1/means_skips_zero/fi.csv
+      de: meco_l1/means_skips_zero/ge.csv
+      el: meco_l1/means_skips_zero/gr.csv
+      he: meco_l1/means_skips_zero/he.csv
+      it: meco_l1/means_skips_zero/it.csv
+      ko: meco_l1/means_skips_zero/ko.csv
+      ru: meco_l1/means_skips_zero/ru.csv
+      es: meco_l1/means_skips_zero/sp.csv
+      tr: meco_l1/means_skips_zero/tr.csv
+    unit: bits
+    context: text
+    start_token: none
+    credit: Wilcox, Pimentel, Meister, Cotterell & Levy (2023), TACL.
+  models:
+    mgpt: {id: mgpt_lc, parameters: 1.3e9}
+
+mgpt-sentence-published:
+  languages: *meco
+  published:
+    <<: *wilcox_tacl
+    context: sentence
+  models:
+    mgpt: {id: mgpt_sc, parameters: 1.3e9}
+
+monolingual-published:
+  languages: *meco
+  published:
+    <<: *wilcox_tacl
+    unit: nats
+    context: unstated
+    start_token: unstated
+    note: The unit, nats, is inferred. It affects perplexity and slopes, but not ΔLL.
+  models:
+    monot-30m: {id: monot_30m, training_tokens: 30e6}
+    monot-all: {id: monot_all}
+
+monolingual-growing-published:
+  languages: [fi, ko, tr]
+  published:
+    format: wilcox_emnlp
+    corpus_format: meco_means
+    scores:
+      fi: published/wilcox_emnlp_2023/fi_merged.csv
+      ko: published/wilcox_emnlp_2023/ko_merged.csv
+      tr: published/wilcox_emnlp_2023/tr_merged.csv
+    unit: nats
+    context: unstated
+    start_token: unstated
+    credit: Wilcox, Meister, Cotterell & Pimentel (2023), EMNLP.
+    note: The unit, nats, is inferred. It affects perplexity and slopes, but not ΔLL.
+  models:  # the files give the exact numbers of tokens; their larger budgets repeat `all`
+    mono-1m: {id: "1000000"}
+    mono-3m: {id: "3162277"}
+    mono-10m: {id: "10000000"}
+    mono-32m: {id: "31622776"}
+    mono-all: {id: "-1"}

@@ -1,0 +1,100 @@
+# Pinned files. Each is at `url` + its name, or at `folder`/its name in READSCALE_MIRROR.
+
+- folder: natural_stories
+  url: https://raw.githubusercontent.com/languageMIT/naturalstories/4700daad696e942f5aba23c957a7423d0de66612/naturalstories_RTS/
+  sha256:
+    all_stories.tok: 0e4e9bd4708aaa01d8bea342696bb83cedff679c09184545483f6f3f4ba8aca3
+    processed_wordinfo.tsv: 047d2a0b84eff99d90535d1517f7fa7d466b81fbd60e990f2f08caac04d8aa56
+
+- folder: natural_stories
+  url: https://raw.githubusercontent.com/languageMIT/naturalstories/4700daad696e942f5aba23c957a7423d0de66612/parses/ud/
+  sha256:
+    stories-aligned.conllx: 21e8bfa0fec0484f7fb66aa8220ef1817225cbfebe9ac11334ce916db1d12f41
+
+- folder: natural_stories/per_participant
+  url: https://raw.githubusercontent.com/bnicenboim/pangoling/acde00fb1c7e9c137e77564e3115e01c479ee0c3/data/
+  sha256:
+    data_natural_spr.rda: cbc42c2bf6596f3d85167345cf0bad6140490b6204fb6cf8a32476a20b19afd5
+
+- folder: meco_l1/release_1.0
+  url: https://raw.githubusercontent.com/tfnribeiro/WebQAmGaze/773679c32135c4847bd0f43d3c3dd669b670f864/datasets/MECO-dataset/release%201.0/auxiliary%20files/reading%20task%20materials/
+  sha256:
+    supp texts.csv: 9160bbe2cdbd14bd6328ab8a7d3203121c447ab1b607bbd740aea8a92160e17c
+
+- folder: meco_l1/means_skips_excluded
+  url: https://raw.githubusercontent.com/rycolab/context-reading-time/b2b573e858c5cfc77b2f4babe502a70d9371d9a4/merged_data_no_zero/
+  sha256:
+    du.csv: d48deb67756c1159992f7b8a27b082e2f6b06a36ba62d907f6d846f0380ca968
+    en.csv: 7c238ee4f736b1dc0e53e1ac8531a697532b4fddca6e53b2bfbd4615592ce3b2
+    fi.csv: 10b2501195cd2d20440a1f3431dbb9ed362f685f69d26cd617a52a6418b719bb
+    ge.csv: 03748071649bad4d21f9d8b41a0c0a95ad2a62a573783479ccc38c626c493005
+    gr.csv: 2dc110aa9527dce6c3490436adaed116e5933e22c8fad8772173beded4d12d6e
+    he.csv: 932627436c0d1df2d269d1f89900e8d15b50bd446d8cc4c30fbc900a9eb4ee16
+    it.csv: 0e375827385efc18e5fd0c3a5f6a2c4e07ac3487dc0ee89388557c1c00b3aecd
+    ko.csv: d4e559200f4f4875d9811c27db11789500de8c8bb1a48ae6d22de14d27e6aaff
+    ru.csv: 7a506b75cd989569ba90836f20f1c6a75904fb67ff3884e49b397cdeebc4052e
+    sp.csv: 280bfea40e3245eb21e0d72b47059bf3bfc1b42b0ec54fc0e0ef3f013244d7f4
+    tr.csv: 868ff24edb770bb76679eef44a234b7e639a2a38057e715dab6454f512bfcb28
+
+- folder: meco_l1/means_skips_zero
+  url: https://raw.githubusercontent.com/wilcoxeg/xlang-processing/73a2cd845ccc69f5706953b02b3f94ff6fcdb139/data/merged_data/
+  sha256:
+    du.csv: 77002782fd676dbc8add1a4b94fa618d45303237061ea1c9ba87435370abaf8d
+    en.csv: d6b41939d6b543f743216f29d47403ff48cf969712aa281f26d3cdbf11a0d91c
+    fi.csv: 415f00862c741e91e85a42a7ddefbfc17c512ee7376ff33dffd138e337b8b2da
+    ge.csv: aaa949350ed7f3cfcad1766e82e0fc3462f233974f352f597d6efb6b29df7313
+    gr.csv: d517720727102886cb0b5102ab2642a1ed65ed32918874dd7a0469611a4c9952
+    he.csv: bfa6ff79aed5c5b728fa5fddb43fb0c15d72ce370809500dca1ab0e22887a3a0
+    it.csv: 5a607b9d0c0174ab529d0122339ae430f02272539572459176b0709ac25a27e3
+    ko.csv: 6b7a2e1051598a75afab9b7a848ebf38c4d6bb0eefc05477c66a5a54076c8f72
+    ru.csv: f1a43d8d58c314fdaeae29d9d137a235eb522dc946ee2c67a5322c21f84de53d
+    sp.csv: 56007a982de0839c0fed23deb0c5500c4b877c2431e63c345a2199613ce86bb3
+    tr.csv: 9e256f6ea952caa5e895a554dc7311596e70c8c850413450810ebacfe9e40594
+
+- folder: published/pimentel_meister_2024
+  url: https://raw.githubusercontent.com/tpimentelms/probability-of-a-word-experiments/0ab86f34fd8b011e686edaecedb6e366b9545dfd/checkpoints/rt/surprisals_rt_data/
+  sha256:
+    suprisal-natural_stories-gpt2-large.tsv: 68a1008dbca19dd4a06fb243fb412df3b51864002ac4fda642861c4c49384afd
+    suprisal-natural_stories-gpt2-medium.tsv: f431887199f5c0648d0e259caecebe66e4f7401952d17c41012e74e0219b3365
+    suprisal-natural_stories-gpt2-small.tsv: cd86559a6ef0289ae006b04f365f623531ef8ebb9badb61e12538bd8ae886bc9
+    suprisal-natural_stories-gpt2-xl.tsv: a084e4709f801b7dbc51c4c92b41953439bb72035883462e4c0a00817ffde3c9
+    suprisal-natural_stories-pythia-120b.tsv: 48ccb39c812e1d58f312c09d5bd465ebcb5359b5448f68166c681161c6fc8715
+    suprisal-natural_stories-pythia-14b.tsv: 02a69f061c1b6f0d5f32e01c18bcfe8436d1cd1005cfca164b42e4bea3158722
+    suprisal-natural_stories-pythia-160m.tsv: 10b18c08c33172ce6c9238554a040a9afbd53d3d2927106951e4a07a4165e83e
+    suprisal-natural_stories-pythia-28b.tsv: af683a00ece7ae1b2a0ade63f448e5a2efcb3bb3ac2ffb45a5dff4c8110547a7
+    suprisal-natural_stories-pythia-410m.tsv: 52e0c927dd36796f04ed1d215915bedf46909ec2e427918412c230fce6046682
+    suprisal-natural_stories-pythia-69b.tsv: b0e32b75641261b8ea549428f10280630ec1222004c063b2f1072f8729428467
+    suprisal-natural_stories-pythia-70m.tsv: be76167f26bf52a38628ce7d2f45cb820115a865f40ad27e5e26a3d2bce45862
+
+- folder: published/hoover_2023
+  url: https://raw.githubusercontent.com/mcqll/plausibility-sampling-processing/cf0202b110c1768abd8728843476b4079ba92c2f/data/LM_surprisals/
+  sha256:
+    naturalstories_surprisals_GPT-J.csv: c6b065425a7f64f908a30bd1b8565b482f371babf41306499df5890496a9cef9
+    naturalstories_surprisals_GPT-Neo.csv: 8503e593207131c98649e1cd429f9eb2c11cbadf9ae89626ae00cfd37e4c3d33
+    naturalstories_surprisals_GPT3-ada.csv: 39368fe61b8072d028450864c9439311967f62332bf9b4e5d99e84cb16695735
+    naturalstories_surprisals_GPT3-curie.csv: 4d41309d85b5c1a95ba000bcc376570b1584bd028587832ab113bdb2827dff6e
+    naturalstories_surprisals_GPT3-davinci.csv: 6f08f6afd435762606b8720e28a4ecbf6ef00bc3839b3aaca03c7a92ec7c7952
+
+- folder: published/kuribayashi_2024
+  url: https://raw.githubusercontent.com/kuribayashi4/llm-cognitive-modeling/c0dbcc502c4095555ef63b2ce9d44f110a667724/data/NS/
+  sha256:
+    tokens.json: 2a1ddad04bf1efd522f6f45cada30c33eed8b66fbff5063ddb5c844b1732e075
+
+- folder: published/kuribayashi_2024
+  url: https://raw.githubusercontent.com/kuribayashi4/llm-cognitive-modeling/c0dbcc502c4095555ef63b2ce9d44f110a667724/results/NS/
+  sha256:
+    opt-1.3b/surprisal.json: d17cda10d5f74f0ff9beeeba5fa74c9f88a8dcade87a0a28e57dd29305bb0335
+    opt-125m/surprisal.json: 7cf96d1254f31bbdd1b5d7cd9e8294bb5ced366388d14060f954f3dc192e1882
+    opt-13b/surprisal.json: 72eae04a32bb05eaac7ee3e5742628009642a10c9ae1d8a56890a36ca2378f29
+    opt-2.7b/surprisal.json: 294b7593cc8a5d5b3a1b9a00782bb88de655800eed5d4dc117d1bd4df1129d90
+    opt-30b/surprisal.json: 3d3a38c4de23db55b1b32f974c08e1ff0cda85b69d3b3fc1b2bdcfbc94c5be48
+    opt-350m/surprisal.json: 4337a5eeb390e3d9cb82f9bb51977ebc281553db26a18b581df25deb179ab6b5
+    opt-6.7b/surprisal.json: b1557152d6cfdfb1636046f869119cb6d938e67de5394b2b6e102ad4970e2edb
+    opt-66b/surprisal.json: be8d5005a13dfdb6db74324b606bd53ee77c8ab986bc727b0c1a06cbb1057fc1
+
+- folder: published/wilcox_emnlp_2023
+  url: https://raw.githubusercontent.com/rycolab/quality-power-hypothesis/ed2e3a03dde9a60b6d3ef7843000cc338500268b/MECO/meco_merged/
+  sha256:
+    fi_merged.csv: e79188730843f2af700283d92c01c43e79b5c3358d217e0bf50f39b306eafd4a
+    ko_merged.csv: f361e67ff0cd4bae19954366b2eb0e08145efca6e05f6d020cd79a14c89d17a0
+    tr_merged.csv: cd8642f23fcf70ad5ff859892e87b754f83821a99b20639e08e413cace7e02a7

@@ -1,0 +1,186 @@
+"""The cells of a study: what is scored, and which scores are compared with which times."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+
+from readscale.analysis.protocol import Protocol
+from readscale.config.study import Family, Model, Study
+from readscale.errors import ReadscaleError
+from readscale.schema import Schema
+from readscale.scoring.settings import Scoring, Variant
+
+
+class ScoreCell(Schema):
+    corpus: str
+    language: str
+    family: str
+    model: str
+    variant: Variant
+
+    @property
+    def slug(self) -> str:
+        return f"{self.model}.{re.sub(r'[^a-z0-9.]+', '-', self.variant.label)}"
+
+    @property
+    def label(self) -> str:
+        return f"{self.model} ({self.family}), {self.corpus} {self.language}, {self.variant.label}"
+
+
+class Member(Schema):
+    """A model in a comparison, and what its results say of it."""
+
+    cell: ScoreCell
+    parameters: int | None
+    training_tokens: int | None
+    labels: tuple[str, ...]
+
+
+class Comparison(Schema):
+    """The models of one family, fitted to the same rows."""
+
+    corpus: str
+    language: str
+    measure: str
+    protocol_name: str
+    protocol: Protocol
+    members: tuple[Member, ...]
+
+    def label(self, member: Member) -> str:
+        cell = member.cell
+        parts = [f"{self.corpus} {self.language} {self.measure}", f"{cell.model} ({cell.family})"]
+        return " | ".join([*parts, cell.variant.label, self.protocol_name])
+
+
+@dataclass(frozen=True)
+class Grid:
+    scores: dict[str, list[ScoreCell]]  # by family
+    comparisons: dict[str, list[Comparison]]  # by corpus
+    left_out: list[str]
+
+
+def build_grid(study: Study) -> Grid:
+    grid = Grid({name: [] for name in study.families}, {name: [] for name in study.corpora}, [])
+    for name, family in study.families.items():
+        protocols = {key: p for key, p in study.protocols.items() if _can_serve(family, p)}
+        if not protocols:
+            raise ReadscaleError(f"families.{name}: it lacks what every protocol here needs.")
+        grid.left_out.extend(
+            f"{name} under {key}: the family lacks what that protocol needs"
+            for key in study.protocols
+            if key not in protocols
+        )
+        for corpus, language in _pairings(study, name, family):
+            members = tuple(_members(study, corpus, language, name))
+            grid.scores[name] += [member.cell for member in members]
+            grid.comparisons[corpus] += [
+                Comparison(
+                    corpus=corpus,
+                    language=language,
+                    measure=measure,
+                    protocol_name=key,
+                    protocol=protocols[key],
+                    members=members,
+                )
+                for measure, key in product(study.corpora[corpus].measures, protocols)
+            ]
+    _check_all_used(study, grid)
+    return grid
+
+
+def family_models(family: Family) -> dict[str, Model]:
+    """The family's models, with each checkpoint as a model called `name@checkpoint`."""
+    models = {}
+    for name, model in family.models.items():
+        if not model.checkpoints:
+            models[name] = model
+        for point in model.checkpoints:
+            if point.revision is None and point.id is None:
+                raise ReadscaleError(f"models.{name}.checkpoints: give each a revision or an id.")
+            tag = re.sub(r"[^\w.-]+", "-", point.revision or str(point.training_tokens))
+            if f"{name}@{tag}" in models:
+                raise ReadscaleError(f"models.{name}.checkpoints: {tag} is listed twice.")
+            own = point.model_dump() | {"id": point.id or model.id, "checkpoints": ()}
+            models[f"{name}@{tag}"] = model.model_copy(update=own)
+    return models
+
+
+def family_scoring(study: Study, family: Family) -> Scoring:
+    """The family's settings, with every entropy that a protocol uses."""
+    used = {name for protocol in study.protocols.values() for name in protocol.model_columns}
+    entropy = sorted((used | set(family.scoring.entropy)) - {"surprisal"})
+    return family.scoring.model_copy(update={"entropy": tuple(entropy)})
+
+
+def _can_serve(family: Family, protocol: Protocol) -> bool:
+    release = family.published
+    if protocol.published_table and not (release and release.has_table):
+        return False
+    return release is None or set(protocol.model_columns) <= release.columns
+
+
+def _pairings(study: Study, name: str, family: Family) -> list[tuple[str, str]]:
+    release = family.published
+    offered = [
+        (key, language)
+        for key, corpus in study.corpora.items()
+        for language in corpus.languages
+        if release is None
+        or (corpus.format == release.corpus_format and language in release.scores)
+    ]
+    if release and not offered:
+        raise ReadscaleError(
+            f"families.{name}: these scores are for a corpus of the format "
+            f"{release.corpus_format} in {', '.join(release.scores)}, and the study has none."
+        )
+    wanted = family.evaluate_on or family.languages
+    pairings = [pair for pair in offered if pair[1] in wanted or "all" in wanted]
+    languages = sorted({language for _, language in offered})
+    if not pairings or set(family.evaluate_on or ()) - {"all", *languages}:
+        raise ReadscaleError(
+            f"families.{name}: the corpora do not have {', '.join(wanted)}. "
+            f"Choices for evaluate_on: all, {', '.join(languages)}."
+        )
+    return pairings
+
+
+def _members(study: Study, corpus: str, language: str, name: str) -> Iterator[Member]:
+    family = study.families[name]
+    labels = [*study.corpora[corpus].labels, *family.labels]
+    if family.published:
+        labels.append("published scores")
+    if language not in family.languages:
+        labels.append("outside its languages")
+    for (key, model), variant in product(family_models(family).items(), _variants(family)):
+        yield Member(
+            cell=ScoreCell(
+                corpus=corpus, language=language, family=name, model=key, variant=variant
+            ),
+            parameters=model.parameters,
+            training_tokens=model.training_tokens,
+            labels=tuple(labels),
+        )
+
+
+def _variants(family: Family) -> list[Variant]:
+    release = family.published
+    if release is None:
+        return family.scoring.variants()
+    corrections = family.scoring.boundary_correction if release.has_correction else (False,)
+    return [Variant(context=release.context, boundary_correction=on) for on in corrections]
+
+
+def _check_all_used(study: Study, grid: Grid) -> None:
+    for corpus, comparisons in grid.comparisons.items():
+        if not comparisons:
+            raise ReadscaleError(
+                f"corpora.{corpus}: no family is evaluated in its languages. "
+                "Add one, or give a family `evaluate_on: all`."
+            )
+        covered = {comparison.language for comparison in comparisons}
+        if idle := [code for code in study.corpora[corpus].languages if code not in covered]:
+            grid.left_out.append(f"{corpus} in {', '.join(idle)}: no family is evaluated there")
+    used = {c.protocol_name for comparisons in grid.comparisons.values() for c in comparisons}
+    for name in study.protocols.keys() - used:
+        raise ReadscaleError(f"protocols.{name}: no family here has what it needs.")

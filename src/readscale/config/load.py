@@ -1,0 +1,160 @@
+"""Reads params.yaml, completes it from the catalogue, and validates it."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from readscale.analysis.protocol import Protocol
+from readscale.config import catalogue
+from readscale.config.study import Corpus, Family, Study
+from readscale.corpora.formats import FORMATS
+from readscale.errors import ReadscaleError, invalid_choice
+from readscale.scoring.settings import Entropy, Scoring
+
+# These become stage names, in which DVC allows no dot.
+STAGE_NAME = r"[A-Za-z][A-Za-z0-9_-]*"
+MODEL_NAME = r"[A-Za-z0-9][A-Za-z0-9_.+-]*"
+
+Entry = dict[str, Any]
+
+
+def load_study(path: Path) -> Study:
+    given = catalogue.read_yaml(path)
+    try:
+        return parse_study(given)
+    except ReadscaleError as error:
+        raise ReadscaleError(f"{path}: {error}") from None
+
+
+def parse_study(given: Any) -> Study:
+    given = {"study": "study", "protocols": {"wilcox2023": {}}} | _mapping(given, "the file")
+    for key in given.keys() - Study.model_fields.keys():
+        raise ReadscaleError(f"unknown key {key!r}. Choices: {', '.join(Study.model_fields)}.")
+    scoring = Scoring.parse(_mapping(given.get("scoring"), "scoring"), "scoring")
+    sections: dict[str, Callable[[str, Entry, Entry], Any]] = {
+        "corpora": _corpus,
+        "families": lambda where, base, own: _family(where, base, own, scoring),
+        "protocols": _protocol,
+    }
+    resolved = {name: _section(name, given.get(name), build) for name, build in sections.items()}
+    return Study.parse(given | resolved | {"scoring": scoring})
+
+
+def _section(section: str, given: Any, build: Callable[[str, Entry, Entry], Any]) -> Entry:
+    known = catalogue.entries(section)
+    if not isinstance(given, dict) or not given:
+        raise ReadscaleError(
+            f"{section}: {given!r} is not valid. Give a mapping with a line such as "
+            f"`{next(iter(known))}: {{}}` for each. Choices: {', '.join(known)}."
+        )
+    resolved = {}
+    for name, entry in given.items():
+        _check_name(section, name, STAGE_NAME, "letters, digits, - and _, starting with a letter")
+        where = f"{section}.{name}"
+        own = _mapping(entry, where)
+        base = own.pop("base", None)
+        if base is not None and str(base) not in known:
+            raise invalid_choice(f"{where}.base", base, known)
+        if base is None and name not in known and not _defines_itself(section, own):
+            raise invalid_choice(section, name, [*known, "or a definition of your own"])
+        resolved[name] = build(where, known.get(base or name, {}), own)
+    return resolved
+
+
+def _defines_itself(section: str, own: Entry) -> bool:
+    essential = {"corpora": "format", "families": "models"}
+    return essential[section] in own if section in essential else bool(own)
+
+
+def _corpus(where: str, base: Entry, own: Entry) -> Corpus:
+    entry = {"title": where.partition(".")[2]} | base | own
+    if str(entry["format"]) not in FORMATS:
+        raise invalid_choice(f"{where}.format", entry["format"], FORMATS)
+    layout = FORMATS[entry["format"]]
+    files = {
+        role: catalogue.pinned_source(file, f"{where}.files.{role}")
+        if isinstance(file, str)
+        else file
+        for role, file in _mapping(entry.get("files"), f"{where}.files").items()
+    }
+    corpus = Corpus.parse({"measures": layout.measures} | entry | {"files": files}, where)
+    _check_subset(f"{where}.measures", corpus.measures, layout.measures)
+    _check_subset(f"{where}.languages", corpus.languages, base.get("languages", corpus.languages))
+    if len(corpus.languages) > 1 and not layout.files_per_language:
+        raise ReadscaleError(f"{where}.languages: the format {corpus.format} holds one language.")
+    roles = layout.roles(corpus.languages)
+    if missing := [role for role in roles if role not in files]:
+        raise ReadscaleError(
+            f"{where}.files: the format {corpus.format} needs {', '.join(missing)}."
+        )
+    return corpus.model_copy(update={"files": {role: corpus.files[role] for role in roles}})
+
+
+def _family(where: str, base: Entry, own: Entry, scoring: Scoring) -> Family:
+    entry = base | own
+    entry["models"] = _models(f"{where}.models", entry["models"], base.get("models", {}))
+    entry["scoring"] = scoring.model_dump() | _mapping(entry.get("scoring"), f"{where}.scoring")
+    family = Family.parse(entry, where)
+    if family.published and "scoring" in own:
+        raise ReadscaleError(f"{where}.scoring: published scores cannot be scored in another way.")
+    return family
+
+
+def _models(where: str, given: Any, known: Entry) -> Entry:
+    """A list holds names from the catalogue, hub ids or folders; a mapping says more of each."""
+    if not given or not isinstance(given, list | dict):
+        raise ReadscaleError(
+            f"{where}: {given!r} is not valid. Give a list or a mapping of models."
+        )
+    models = {}
+    for key in given:
+        own = _mapping(given[key], f"{where}.{key}") if isinstance(given, dict) else {}
+        name = key
+        if "id" not in own:
+            if str(key) in known:
+                own = known[key] | own
+            elif isinstance(key, str) and "/" in key:
+                name, own = PurePosixPath(key).name, {"id": key} | own
+            else:
+                others = ["a hub id such as org/name", "a folder such as ./name"]
+                raise invalid_choice(where, key, [*known, *others])
+        _check_name(where, name, MODEL_NAME, "letters, digits, and . _ + -")
+        if name in models:
+            raise ReadscaleError(
+                f"{where}: two models are called {name!r}. Name them in a mapping."
+            )
+        models[name] = own
+    return models
+
+
+def _protocol(where: str, base: Entry, own: Entry) -> Protocol:
+    protocol = Protocol.parse(base | own, where)
+    for key in ("predictors", "against"):
+        for name in getattr(protocol, key):
+            try:
+                if name != "surprisal":
+                    Entropy.parse(name)
+            except ValueError:
+                choices = ["surprisal", "shannon", "shannon_sum", "renyi_ORDER", "renyi_ORDER_sum"]
+                raise invalid_choice(f"{where}.{key}", name, choices) from None
+    return protocol
+
+
+def _mapping(value: Any, where: str) -> Entry:
+    if value is not None and not isinstance(value, dict):
+        raise ReadscaleError(
+            f"{where}: {value!r} is not valid: it must be a mapping, such as {{}}."
+        )
+    return dict(value or {})
+
+
+def _check_name(where: str, name: Any, pattern: str, allowed: str) -> None:
+    if not (isinstance(name, str) and re.fullmatch(pattern, name)):
+        raise ReadscaleError(f"{where}: {name!r} is not a valid name. Use {allowed}.")
+
+
+def _check_subset(where: str, chosen: Any, offered: Any) -> None:
+    for value in chosen:
+        if value not in offered:
+            raise invalid_choice(where, value, offered)

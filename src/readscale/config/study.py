@@ -1,0 +1,69 @@
+"""A study, with every name from the catalogue filled in."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from readscale.analysis.protocol import Protocol
+from readscale.corpora.sources import Source
+from readscale.published.release import Release
+from readscale.schema import AnyNumberOf, OneOrMore, Schema
+from readscale.scoring.settings import Scoring
+
+
+def _language(code: str) -> str:
+    if not (code.isascii() and code.islower() and code.isalpha() and len(code) in (2, 3)):
+        raise ValueError("choose an ISO 639-1 code, such as en or fi")
+    return code
+
+
+def _revision(name: Any) -> Any:
+    return str(name) if isinstance(name, int) else name
+
+
+Language = Annotated[str, AfterValidator(_language)]
+Count = Annotated[int, Field(gt=0)]
+Revision = Annotated[str, BeforeValidator(_revision)]
+
+
+class Corpus(Schema):
+    title: str
+    format: str
+    languages: OneOrMore[Language]
+    measures: OneOrMore[str]
+    files: dict[str, Source]
+    labels: AnyNumberOf[str] = ()
+    licence: str = "not stated"
+    credit: str = ""
+
+
+class Checkpoint(Schema):
+    revision: Revision | None = None
+    id: str | None = None  # for a checkpoint that is a folder of its own
+    training_tokens: Annotated[int, Field(ge=0)]
+
+
+class Model(Schema):
+    id: str
+    revision: Revision | None = None
+    parameters: Count | None = None
+    training_tokens: Annotated[int, Field(ge=0)] | None = None
+    checkpoints: tuple[Checkpoint, ...] = ()
+
+
+class Family(Schema):
+    models: dict[str, Model]
+    languages: OneOrMore[Language]
+    evaluate_on: OneOrMore[Language] | None = None  # or `all`
+    scoring: Scoring
+    published: Release | None = None
+    labels: AnyNumberOf[str] = ()
+
+
+class Study(Schema):
+    study: str
+    note: str = ""
+    corpora: dict[str, Corpus]
+    families: dict[str, Family]
+    scoring: Scoring
+    protocols: dict[str, Protocol]

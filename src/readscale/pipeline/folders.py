@@ -1,0 +1,59 @@
+"""Where things are, from the project's root. dvc.yaml names the same places."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from readscale.config.grid import Comparison, ScoreCell
+
+PARAMS = Path("params.yaml")
+STUDIES = Path("studies")
+PLAN = Path("data/plan")
+CORPORA = Path("data/corpora")
+SURPRISAL = Path("data/surprisal")
+RESULTS = Path("data/results")
+RUN_LIST = Path("data/runs.json")
+REPORTS = Path("reports")
+
+
+def local() -> Path:
+    """What this machine keeps for the project, outside git and DVC.
+
+    A queued experiment runs in a copy of the project, and DVC_ROOT names the original.
+    """
+    return Path(os.environ.get("DVC_ROOT", ".")).resolve() / ".readscale"
+
+
+def downloads() -> Path:
+    return local() / "downloads"
+
+
+def corpus_file(corpus: str, table: str) -> Path:
+    return CORPORA / corpus / f"{table}.parquet"
+
+
+def score_file(cell: ScoreCell) -> Path:
+    return SURPRISAL / cell.family / f"{cell.corpus}.{cell.language}.{cell.slug}.parquet"
+
+
+def result_file(comparison: Comparison, cell: ScoreCell) -> Path:
+    parts = [cell.language, comparison.measure, comparison.protocol_name, cell.family, cell.slug]
+    return RESULTS / cell.corpus / f"{'.'.join(parts)}.parquet"
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch file that takes the place of `path` once it is complete."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{os.getpid()}.partial")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_file(path: Path, content: str | bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(content.encode() if isinstance(content, str) else content)

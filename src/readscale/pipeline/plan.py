@@ -1,0 +1,148 @@
+"""The `plan` stage: validates params.yaml, and writes a small spec for every later stage."""
+
+import shutil
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+from readscale.config.catalogue import pinned_source
+from readscale.config.grid import Grid, build_grid, family_models, family_scoring
+from readscale.config.load import load_study
+from readscale.config.study import Corpus, Study
+from readscale.console import say
+from readscale.corpora.formats import FORMATS
+from readscale.errors import ReadscaleError
+from readscale.pipeline import cells, folders
+from readscale.pipeline.fingerprints import code_digest, digest
+from readscale.pipeline.specs import (
+    CompareSpec,
+    Credit,
+    FitSpec,
+    PrepareSpec,
+    ScoreSpec,
+    Spec,
+    TrackSpec,
+)
+from readscale.scoring.hub import resolve_revision
+
+
+@dataclass(frozen=True)
+class Plan:
+    prepare: list[PrepareSpec]
+    score: list[ScoreSpec]
+    fit: list[FitSpec]
+    track: TrackSpec
+    compare: CompareSpec
+
+
+def run() -> None:
+    plan = make_plan()
+    specs: dict[Path, Spec] = {
+        spec.path(spec.name): spec for spec in [*plan.prepare, *plan.score, *plan.fit]
+    }
+    specs |= {spec.path(): spec for spec in (plan.track, plan.compare)}
+    shutil.rmtree(folders.PLAN, ignore_errors=True)
+    for path, spec in specs.items():
+        folders.write_file(path, spec.model_dump_json(indent=1) + "\n")
+
+    corpora, families = plan.compare.corpora, plan.compare.families
+    for parent, names in (
+        (folders.CORPORA, corpora),
+        (folders.SURPRISAL, families),
+        (folders.RESULTS, corpora),
+    ):
+        for folder in parent.glob("*"):
+            if folder.is_dir() and folder.name not in names:
+                cells.reconcile(folder, [])
+                shutil.rmtree(folder)
+    for omission in plan.compare.left_out:
+        say(f"Left out: {omission}.")
+    say(f"plan: the study {plan.track.name} has {len(plan.track.results)} cells")
+
+
+def validate(params: Path = folders.PARAMS) -> tuple[Study, Grid]:
+    study = load_study(params)
+    try:
+        return study, build_grid(study)
+    except ReadscaleError as error:
+        raise ReadscaleError(f"{params}: {error}") from None
+
+
+def make_plan(params: Path = folders.PARAMS) -> Plan:
+    study, grid = validate(params)
+    fit_code = code_digest("readscale.pipeline.fit")
+    results = [
+        folders.result_file(comparison, member.cell).as_posix()
+        for comparisons in grid.comparisons.values()
+        for comparison in comparisons
+        for member in comparison.members
+    ]
+    return Plan(
+        prepare=[_prepare_spec(name, corpus) for name, corpus in study.corpora.items()],
+        score=[_score_spec(name, study, grid) for name in study.families],
+        fit=[
+            FitSpec(name=name, code=fit_code, comparisons=tuple(comparisons))
+            for name, comparisons in grid.comparisons.items()
+        ],
+        track=TrackSpec(name=study.study, corpora=tuple(study.corpora), results=tuple(results)),
+        compare=_compare_spec(study, grid),
+    )
+
+
+def _prepare_spec(name: str, corpus: Corpus) -> PrepareSpec:
+    code = code_digest("readscale.pipeline.prepare", FORMATS[corpus.format].module)
+    return PrepareSpec(
+        name=name,
+        code=digest(code, version("sentencex")),  # its rules decide some corpora's sentences
+        corpus_format=corpus.format,
+        languages=corpus.languages,
+        files=corpus.files,
+    )
+
+
+def _score_spec(name: str, study: Study, grid: Grid) -> ScoreSpec:
+    family, score_cells = study.families[name], tuple(grid.scores[name])
+    models, release = family_models(family), family.published
+    if release is None:
+        for key, model in models.items():
+            revision = resolve_revision(model.id, model.revision)
+            models[key] = model.model_copy(update={"revision": revision})
+        return ScoreSpec(
+            name=name,
+            code=code_digest("readscale.pipeline.score_models"),
+            models=models,
+            cells=score_cells,
+            scoring=family_scoring(study, family),
+        )
+
+    files = {}
+    for cell in score_cells:
+        paths = {"scores": release.scores[cell.language], "words": release.words}
+        files[f"{cell.model}/{cell.language}"] = {
+            role: pinned_source(path.replace("{}", models[cell.model].id), f"families.{name}")
+            for role, path in paths.items()
+            if path
+        }
+    code = code_digest("readscale.pipeline.score_published")
+    return ScoreSpec(
+        name=name, code=code, models=models, cells=score_cells, release=release, files=files
+    )
+
+
+def _compare_spec(study: Study, grid: Grid) -> CompareSpec:
+    return CompareSpec(
+        name=study.study,
+        code=code_digest("readscale.pipeline.compare"),
+        note=study.note,
+        corpora={
+            name: Credit(title=corpus.title, credit=corpus.credit, licence=corpus.licence)
+            for name, corpus in study.corpora.items()
+        },
+        families={
+            name: Credit(title=name, credit=release.credit, licence=release.licence)
+            if (release := family.published)
+            else None
+            for name, family in study.families.items()
+        },
+        left_out=tuple(grid.left_out),
+    )

@@ -1,0 +1,61 @@
+"""Computes score cells with a Hugging Face model, which is loaded once for all of its cells."""
+
+import gc
+from collections import defaultdict
+from collections.abc import Mapping
+
+import pandas as pd
+import torch
+import transformers
+
+from readscale.config.grid import ScoreCell
+from readscale.console import progress, say
+from readscale.pipeline import cells
+from readscale.pipeline.specs import ScoreSpec
+from readscale.scoring.hub import is_folder
+from readscale.scoring.kernels import release_freed_memory
+from readscale.scoring.model import load_model
+from readscale.scoring.scorer import score_texts
+from readscale.text import texts_from_table
+
+
+def compute(
+    spec: ScoreSpec, stale: Mapping[ScoreCell, cells.Cell], words: Mapping[str, pd.DataFrame]
+) -> None:
+    for name in dict.fromkeys(cell.model for cell in stale):
+        _compute_model(spec, name, {c: stale[c] for c in stale if c.model == name}, words)
+        gc.collect()  # so that two models are never in memory together
+        release_freed_memory()
+
+
+def _compute_model(
+    spec: ScoreSpec,
+    name: str,
+    stale: Mapping[ScoreCell, cells.Cell],
+    words: Mapping[str, pd.DataFrame],
+) -> None:
+    assert spec.scoring
+    entry = spec.models[name]
+    model = load_model(
+        entry.id, None if is_folder(entry.id) else entry.revision, spec.scoring.dtype
+    )
+    about_model = {
+        "parameters": model.parameters,
+        "weights": model.weights_digest,
+        "libraries": f"torch {torch.__version__}, transformers {transformers.__version__}",
+    }
+    passes = defaultdict(list)
+    for cell in stale:
+        passes[cell.corpus, cell.language].append(cell)
+
+    for (corpus, language), group in passes.items():
+        rows = words[corpus].query("language == @language").reset_index(drop=True)
+        label = f"{name} on {corpus} {language}"
+        with progress(label) as advance:
+            variants = [cell.variant for cell in group]
+            scored = score_texts(model, texts_from_table(rows), spec.scoring, variants, advance)
+        for cell in group:
+            scores = scored[cell.variant]
+            table = rows[["text", "position"]].join(scores.table)
+            cells.save(stale[cell], table, scores.record | about_model)
+        say(f"Scored {label}: {len(rows):,} words")

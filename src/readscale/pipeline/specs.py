@@ -1,0 +1,75 @@
+"""What `plan` tells each later stage: its own settings, and a digest of the code that it runs."""
+
+import json
+from pathlib import Path
+from typing import ClassVar, Self
+
+from readscale.config.grid import Comparison, ScoreCell
+from readscale.config.study import Model
+from readscale.corpora.sources import Source
+from readscale.errors import ReadscaleError
+from readscale.pipeline import cells, folders
+from readscale.published.release import Release
+from readscale.schema import Schema
+from readscale.scoring.settings import Scoring
+
+
+class Spec(Schema):
+    stage: ClassVar[str]
+    format: int = cells.FORMAT
+    name: str
+    code: str = ""
+
+    @classmethod
+    def path(cls, name: str | None = None) -> Path:
+        return folders.PLAN / (f"{cls.stage}/{name}.json" if name else f"{cls.stage}.json")
+
+    @classmethod
+    def load(cls, name: str | None = None) -> Self:
+        path = cls.path(name)
+        if not path.is_file():
+            raise ReadscaleError(f"{path} is missing. Run `dvc repro` or `dvc pull`.")
+        given = json.loads(path.read_bytes())
+        cells.check_format(path, given["format"])
+        return cls.parse(given)
+
+
+class PrepareSpec(Spec):
+    stage = "prepare"
+    corpus_format: str
+    languages: tuple[str, ...]
+    files: dict[str, Source]
+
+
+class ScoreSpec(Spec):
+    stage = "score"
+    models: dict[str, Model]  # with resolved revisions
+    cells: tuple[ScoreCell, ...]
+    scoring: Scoring | None = None
+    release: Release | None = None
+    files: dict[str, dict[str, Source]] = {}  # noqa: RUF012 (of published scores, by model/language)
+
+
+class FitSpec(Spec):
+    stage = "fit"
+    comparisons: tuple[Comparison, ...]
+
+
+class TrackSpec(Spec):
+    stage = "track"
+    corpora: tuple[str, ...]
+    results: tuple[str, ...]
+
+
+class Credit(Schema):
+    title: str
+    credit: str
+    licence: str
+
+
+class CompareSpec(Spec):
+    stage = "compare"
+    note: str
+    corpora: dict[str, Credit]
+    families: dict[str, Credit | None]
+    left_out: tuple[str, ...]

@@ -1,0 +1,89 @@
+"""`readscale plan`: which cells are stale and what must be downloaded. Changes nothing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from readscale.config.grid import ScoreCell
+from readscale.corpora.sources import Source, is_at_hand
+from readscale.pipeline import cells, fit, folders, prepare, score
+from readscale.pipeline.plan import Plan, make_plan
+from readscale.scoring.hub import is_downloaded
+
+
+@dataclass
+class Status:
+    cells: list[tuple[str, str, bool]] = field(default_factory=list)  # stage, label, is stale
+    downloads: dict[str, None] = field(default_factory=dict)  # in order, once each
+
+    def need(self, sources: dict[str, Source]) -> None:
+        for source in sources.values():
+            if not is_at_hand(source, folders.downloads()):
+                self.downloads[source.pip or source.url or f"{source.path} (no address)"] = None
+
+
+def describe() -> Iterator[str]:
+    plan, status = make_plan(), Status()
+    corpora = _check_corpora(plan, status)
+    _check_fits(plan, status, corpora, _check_scores(plan, status, corpora))
+
+    width = max(len(stage) for stage, _, _ in status.cells)
+    for stage, label, stale in status.cells:
+        yield f"{'stale' if stale else 'ready'}  {stage:{width}}  {label}"
+    yield from (f"Left out: {omission}." for omission in plan.compare.left_out)
+    yield from (f"To download: {item}" for item in status.downloads)
+    count = sum(stale for _, _, stale in status.cells)
+    yield f"The study {plan.track.name}: {count} of {len(status.cells)} cells are stale."
+
+
+def _check_corpora(plan: Plan, status: Status) -> dict[str, dict[str, pd.DataFrame]]:
+    corpora = {}
+    for spec in plan.prepare:
+        found = {table: cells.find(cell) for table, cell in prepare.planned_cells(spec).items()}
+        if all(found.values()):
+            corpora[spec.name] = {table: stored.table for table, stored in found.items() if stored}
+        else:
+            status.need(spec.files)
+        stale = spec.name not in corpora
+        status.cells.append((f"prepare@{spec.name}", ", ".join(spec.languages), stale))
+    return corpora
+
+
+def _check_scores(
+    plan: Plan, status: Status, corpora: dict[str, dict[str, pd.DataFrame]]
+) -> dict[ScoreCell, cells.Stored]:
+    words = {name: tables["words"] for name, tables in corpora.items()}
+    scores = {}
+    for spec in plan.score:
+        planned = score.planned_cells(spec, words)
+        for cell in spec.cells:
+            model = spec.models[cell.model]
+            if cell in planned and (stored := cells.find(planned[cell])):
+                scores[cell] = stored
+            elif spec.release:
+                status.need(spec.files[f"{cell.model}/{cell.language}"])
+            elif not is_downloaded(model.id, model.revision or "main"):
+                status.downloads[f"the model {model.id}"] = None
+            status.cells.append((f"score@{spec.name}", cell.label, cell not in scores))
+    return scores
+
+
+def _check_fits(
+    plan: Plan,
+    status: Status,
+    corpora: dict[str, dict[str, pd.DataFrame]],
+    scores: dict[ScoreCell, cells.Stored],
+) -> None:
+    for spec in plan.fit:
+        for comparison in spec.comparisons:
+            ready = set()
+            # A model that is not yet scored may change the rows of its whole comparison.
+            if all(member.cell in scores for member in comparison.members):
+                words, readings = corpora[spec.name].values()
+                fits = fit.planned_fits(spec, comparison, words, readings, scores.__getitem__)
+                ready = {planned.member for planned in fits if cells.find(planned.cell)}
+            status.cells += [
+                (f"fit@{spec.name}", comparison.label(member), member not in ready)
+                for member in comparison.members
+            ]

@@ -1,0 +1,88 @@
+"""The `track` stage: makes MLflow agree with the outputs, and lists the runs that are current."""
+
+import hashlib
+import json
+import subprocess
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from readscale.console import progress, say
+from readscale.pipeline import cells, folders
+from readscale.pipeline.fingerprints import digest
+from readscale.pipeline.specs import TrackSpec
+from readscale.tracking.runs import Run, sync_runs
+from readscale.tracking.store import Tracker, connect
+
+# Written by `compare`: the digest of the run list that the report was drawn from.
+REPORT_SOURCE = folders.REPORTS / "source.json"
+
+
+def run(spec: TrackSpec) -> None:
+    folders.write_file(folders.RUN_LIST, json.dumps(sync(spec), indent=1, sort_keys=True) + "\n")
+
+
+def sync(spec: TrackSpec) -> dict[str, Any]:
+    """Log what MLflow lacks, and return the run list."""
+    commit, runs, listed = _git_commit(), [], []
+    md5 = cache(_md5)  # many cells share an input
+    for name in spec.results:
+        stored = cells.read(Path(name))
+        record = stored.record
+        corpus = record["params"]["corpus"]
+        inputs = {table: folders.corpus_file(corpus, table) for table in ("words", "readings")}
+        inputs |= {"surprisal": Path(record["surprisal_file"]), "result": Path(name)}
+        tags = {"kind": "cell", "git_commit": commit}
+        for role, path in inputs.items():
+            tags |= {f"dvc.{role}.path": path.as_posix(), f"dvc.{role}.md5": md5(path)}
+        runs.append(
+            Run(stored.fingerprint, record["name"], record["params"], record["metrics"], tags)
+        )
+        listed.append({"fingerprint": stored.fingerprint, "checksum": stored.checksum})
+    run_list = {
+        "format": cells.FORMAT,
+        "study": spec.name,
+        "runs": listed,
+        "corpora": {c: cells.read(folders.corpus_file(c, "words")).record for c in spec.corpora},
+    }
+
+    with connect(folders.local(), spec.name) as tracker:
+        with progress("Logging to MLflow") as advance:
+            logged = sync_runs(tracker, runs, advance)
+        log_report(tracker, run_list)
+    say(f"track: {logged} logged, {len(runs) - logged} already in MLflow")
+    return run_list
+
+
+def report_source(run_list: dict[str, Any]) -> str:
+    return json.dumps({"format": cells.FORMAT, "run_list": digest(run_list)}) + "\n"
+
+
+def log_report(tracker: Tracker, run_list: dict[str, Any]) -> None:
+    """Attach the report to a run for the whole study, if it was drawn from these runs."""
+    if not REPORT_SOURCE.is_file() or REPORT_SOURCE.read_text() != report_source(run_list):
+        return
+    files = sorted(path for path in folders.REPORTS.rglob("*") if path.is_file())
+    artifacts = {path.relative_to(folders.REPORTS).as_posix(): path for path in files}
+    count = len(run_list["runs"])
+    study = Run(
+        fingerprint=digest(run_list),
+        name=f"study {run_list['study']}: figures for {count} cells",
+        params={"cells": count, "report": digest({k: _md5(v) for k, v in artifacts.items()})},
+        metrics={},
+        tags={"kind": "study", "git_commit": _git_commit()},
+        artifacts=artifacts,
+    )
+    sync_runs(tracker, [study])
+
+
+def _md5(path: Path) -> str:
+    """A file's name in DVC's cache and remotes."""
+    return hashlib.md5(path.read_bytes(), usedforsecurity=False).hexdigest()
+
+
+def _git_commit() -> str:
+    found = subprocess.run(
+        ["git", "rev-parse", "HEAD"], capture_output=True, text=True, check=False
+    )
+    return found.stdout.strip() if found.returncode == 0 else "none"

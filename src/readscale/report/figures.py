@@ -1,0 +1,184 @@
+"""The figures of a study: a panel per language, in colours and shapes that all can tell apart."""
+
+import json
+import textwrap
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import cycle, islice
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from readscale.report.lines import AXES, Axis, arrange, common_labels, worth_drawing
+
+# Okabe and Ito's palette, with grey for its yellow, which is faint on white.
+COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"]
+SHAPES = ["circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "triangle-right"]
+MEASURE_NAMES = {
+    "first_fixation": "first fixation",
+    "gaze": "gaze duration",
+    "go_past": "go-past time",
+    "total": "total time",
+    "self_paced": "self-paced reading time",
+}
+TOOLTIP = ["model:N", "family:N", "context:N", "labels:N"]
+
+Drawn = tuple[str, str, Any, pd.DataFrame]  # name, title, chart and its points
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    section: str
+    title: str
+    chart: dict[str, Any]  # Vega-Lite
+
+
+def study_figures(
+    results: pd.DataFrame, coefficients: pd.DataFrame, corpus_titles: Mapping[str, str]
+) -> list[Figure]:
+    figures = []
+    for key, cells in results.groupby(["corpus", "measure", "protocol"], sort=False):
+        corpus, measure, protocol = key
+        section = f"{corpus_titles[corpus]}, {MEASURE_NAMES.get(measure, measure)} ({protocol})"
+        charts = [*_dll_charts(cells), *_coefficient_charts(cells, coefficients)]
+        for name, title, chart, points in charts:
+            chart = _finish(chart, points, f"{title}: {section}")
+            figures.append(Figure(".".join([*key, name]), section, title, chart))
+    return figures
+
+
+def _dll_charts(cells: pd.DataFrame) -> Iterator[Drawn]:
+    for axis in AXES:
+        arranged = arrange(cells, axis)
+        points = worth_drawing(arranged, axis)
+        if points.empty:
+            continue
+        points = points.rename(columns={"dll_per_row": "y", "dll_low": "low", "dll_high": "high"})
+        style = _style(arranged, points)
+        base = _base("ΔLL per word", _x_axis(axis, points))
+        if axis.line_per == "model":
+            base = base.encode(xOffset=alt.XOffset("series:N", sort=style["order"]))
+        dashes = alt.Scale(domain=[False, True], range=[[1, 0], [5, 3]])
+        lines = base.mark_line(strokeWidth=1.6).encode(
+            color=style["color"],
+            detail="line:N",
+            order="order:Q",
+            strokeDash=alt.StrokeDash("published:N", scale=dashes, legend=None),
+        )
+        layers = [_zero(), _intervals(base, style), lines, _markers(base, style)]
+        if len(points) <= 6 and axis.line_per == "family":
+            layers.append(
+                base.mark_text(dx=7, dy=-9, align="left", fontSize=11).encode(text="model:N")
+            )
+        chart = _panels(layers, points)
+        if axis.name == "perplexity":  # it does not compare across languages
+            chart = chart.resolve_scale(x="independent")
+        yield axis.name, f"ΔLL by {axis.title.lower()}", chart, points
+
+
+def _coefficient_charts(cells: pd.DataFrame, coefficients: pd.DataFrame) -> Iterator[Drawn]:
+    arranged = arrange(cells, AXES[2])
+    arranged["rank"] = arranged.groupby("panel").cumcount()
+    slopes = coefficients[["fingerprint", "predictor", "lag", "estimate", "low", "high"]]
+    slopes = slopes[~slopes["predictor"].isin(["intercept", "length", "frequency"])]
+    for predictor, points in arranged.merge(slopes, on="fingerprint").groupby("predictor"):
+        points = points.assign(x=points["lag"], y=points["estimate"])
+        style = _style(arranged, points)
+        x = alt.X("x:O", title="Lag (words back)", axis=alt.Axis(labelAngle=0))
+        base = _base("Slowdown (ms per bit)", x.scale(paddingInner=0.3))
+        base = base.encode(xOffset="rank:O")
+        chart = _panels([_zero(), _intervals(base, style), _markers(base, style, 26)], points)
+        chart = chart.resolve_scale(xOffset="independent")
+        yield f"coefficients-{predictor}", f"Effect of {predictor} by lag", chart, points
+
+
+def _x_axis(axis: Axis, points: pd.DataFrame) -> Any:
+    if axis.line_per == "model":
+        ticks = list(points.sort_values("order")["x"].unique())
+        spaced = alt.Scale(paddingInner=0.75, paddingOuter=0.3)
+        return alt.X("x:O", title=axis.title, sort=ticks, scale=spaced).axis(labelAngle=0)
+    in_billions = "replace(datum.label, 'G', 'B')"
+    return alt.X("x:Q", title=axis.title, scale=alt.Scale(type="log", nice=False, padding=14)).axis(
+        format="~s",
+        labelExpr=in_billions,
+        tickCount=4,
+        labelOverlap="greedy",
+        labelSeparation=6,
+        labelFlush=False,
+    )
+
+
+def _style(all_points: pd.DataFrame, points: pd.DataFrame) -> dict[str, Any]:
+    """A series keeps its colour and shape in the figures that others are absent from."""
+    names = list(all_points["series"].unique())
+    shown = [name for name in names if name in set(points["series"])]
+
+    def scale(values: list[str]) -> Any:
+        assigned = dict(zip(names, islice(cycle(values), len(names)), strict=True))
+        return alt.Scale(domain=shown, range=[assigned[name] for name in shown])
+
+    return {
+        "color": alt.Color("series:N", scale=scale(COLOURS), title=None),
+        "shape": alt.Shape("series:N", scale=scale(SHAPES), title=None),
+        "order": shown,
+    }
+
+
+def _base(y_title: str, x: Any) -> Any:
+    return alt.Chart().encode(x=x, y=alt.Y("y:Q", title=y_title).axis(tickCount=5))
+
+
+def _zero() -> Any:
+    zero = alt.Chart().transform_aggregate(rows="count()").mark_rule(color="#888", strokeWidth=0.7)
+    return zero.encode(y=alt.datum(0))
+
+
+def _intervals(base: Any, style: dict[str, Any]) -> Any:
+    rules = base.mark_rule(strokeWidth=1, strokeOpacity=0.45)
+    return rules.encode(y="low:Q", y2="high:Q", color=style["color"])
+
+
+def _markers(base: Any, style: dict[str, Any], size: int = 48) -> Any:
+    numbers = [alt.Tooltip(f"{name}:Q", format=".4~g") for name in ("y", "low", "high")]
+    encoded = base.encode(shape=style["shape"], color=style["color"], tooltip=[*TOOLTIP, *numbers])
+    solid = encoded.mark_point(filled=True, size=size, opacity=1)
+    hollow = encoded.mark_point(fill="white", size=size * 0.8, strokeWidth=1.4, opacity=1)
+    return solid.transform_filter("!datum.outside") + hollow.transform_filter("datum.outside")
+
+
+def _panels(layers: list[Any], points: pd.DataFrame) -> Any:
+    count = points["panel"].nunique()
+    width, height = (480, 320) if count == 1 else (200, 150)
+    used = ["x", "y", "low", "high", "order", "rank", "panel", "series", "line", "published"]
+    used += ["outside", *(field.partition(":")[0] for field in TOOLTIP)]
+    values = json.loads(points.filter(used).to_json(orient="records"))
+    layered = alt.layer(*layers, data={"values": values}, width=width, height=height)
+    panels = layered.facet(alt.Facet("panel:N", title=None), columns=min(count, 4))
+    return panels.resolve_axis(x="independent")
+
+
+def _finish(chart: Any, points: pd.DataFrame, title: str) -> dict[str, Any]:
+    units = " or ".join(points["interval_over"].unique())
+    remarks = [f"{label.capitalize()}." for label in common_labels(points)]
+    remarks.append(f"Bars: 95% intervals over {units}.")
+    if "rank" in points:
+        remarks.append("A family's models run left to right as the study lists them.")
+    elif points["published"].any():
+        remarks.append("Dashed lines: published scores.")
+    if points["outside"].any():
+        remarks.append("Hollow points: a model outside its training languages.")
+    subtitle = textwrap.wrap(" ".join(remarks), 95 if points["panel"].nunique() == 1 else 160)
+    return (
+        chart.properties(title=alt.Title(title, subtitle=subtitle, anchor="start", offset=10))
+        .configure(font="Liberation Sans, Arial, Helvetica, sans-serif", background="white")
+        .configure_title(fontSize=15, subtitleFontSize=11, subtitleColor="#444")
+        .configure_header(labelFontSize=12, labelFontWeight="bold", labelPadding=4)
+        .configure_axis(grid=False, labelFontSize=11, titleFontSize=11, titleFontWeight="normal")
+        .configure_legend(
+            orient="bottom", columns=3, labelFontSize=12, labelLimit=0, symbolOpacity=1
+        )
+        .configure_view(stroke=None)
+        .to_dict(validate=False)
+    )

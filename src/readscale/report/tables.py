@@ -1,0 +1,72 @@
+"""The tables of a report, from each run's params and metrics."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+CELL = ["corpus", "language", "measure", "family", "model", "parameters", "training_tokens"]
+VARIANT = ["context", "boundary_correction", "temperature", "layer", "protocol"]
+OUTCOMES = [
+    "n_rows",
+    "ppl_token",
+    "ppl_word",
+    "dll",
+    "dll_per_row",
+    "dll_low",
+    "dll_high",
+    "p_value",
+]
+CAVEATS = ["labels", "notes", "interval_over", "row_set"]
+SCORING = ["start_token", "window", "stride", "window_scheme", "dtype", "revision"]
+EXCLUSIONS = ["no_time", "text_start", "no_frequency", "no_score", "no_score_in_other_model"]
+
+Runs = Sequence[Mapping[str, Any]]
+
+
+def results_table(runs: Runs) -> pd.DataFrame:
+    excluded = [f"excluded_{reason}" for reason in EXCLUSIONS]
+    table = pd.DataFrame(runs).rename(columns=lambda name: name.replace("excluded/", "excluded_"))
+    table = table.reindex(
+        columns=[*CELL, *VARIANT, *OUTCOMES, *CAVEATS, *SCORING, *excluded, "fingerprint"]
+    )
+    table = table.fillna(dict.fromkeys(excluded, 0)).astype({"labels": "str", "notes": "str"})
+    for name in ("parameters", "training_tokens", "n_rows", "window", "stride", *excluded):
+        table[name] = pd.to_numeric(table[name]).astype("Int64")
+    return table.fillna({"labels": "", "notes": ""})
+
+
+def coefficients_table(runs: Runs) -> pd.DataFrame:
+    """A row per cell and term, in ms per unit of the predictor."""
+    rows = []
+    for run in runs:
+        for term in sorted(key.removeprefix("coef/") for key in run if key.startswith("coef/")):
+            lagged = re.fullmatch(r"(.+)_lag(\d+)", term)
+            rows.append(
+                {
+                    "fingerprint": run["fingerprint"],
+                    "predictor": lagged[1] if lagged else term,
+                    "lag": int(lagged[2]) if lagged else None,
+                    "estimate": run[f"coef/{term}"],
+                    "low": run[f"coef_low/{term}"],
+                    "high": run[f"coef_high/{term}"],
+                }
+            )
+    cells = results_table(runs)[[*CELL, *VARIANT, "labels", "fingerprint"]]
+    return cells.merge(pd.DataFrame(rows).astype({"lag": "Int64"}), on="fingerprint")
+
+
+def headline_metrics(results: pd.DataFrame) -> dict[str, Any]:
+    """For `dvc metrics`. A setting is part of a key only where it tells a model's cells apart,
+    so that an experiment which changes it lines up with the others."""
+    metrics: dict[str, Any] = {}
+    for (corpus, language, measure, family, model), cells in results.groupby(CELL[:5], sort=False):
+        varying = [name for name in VARIANT if cells[name].nunique() > 1]
+        for _, cell in cells.iterrows():
+            name = " ".join([model, *(f"{key}={cell[key]}" for key in varying)])
+            branch = metrics
+            for key in (corpus, language, measure, family):
+                branch = branch.setdefault(key, {})
+            branch[name] = {key: float(f"{cell[key]:.5g}") for key in ("dll_per_row", "ppl_word")}
+    return metrics

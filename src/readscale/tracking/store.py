@@ -1,0 +1,100 @@
+"""Opens the tracking store: MLFLOW_TRACKING_URI, or else SQLite in the project."""
+
+import logging
+import os
+import re
+import sqlite3
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from filelock import FileLock
+from mlflow import MlflowClient
+from mlflow.exceptions import MlflowException
+from sqlalchemy.exc import SQLAlchemyError
+
+from readscale.errors import ReadscaleError, first_line
+
+TRACKING_URI = "MLFLOW_TRACKING_URI"
+DATABASE, ARTIFACTS = "mlflow.db", "mlflow-artifacts"
+
+
+@dataclass(frozen=True)
+class Tracker:
+    client: MlflowClient
+    experiment: str  # its id
+
+
+def tracking_uri(home: Path) -> str:
+    uri = os.environ.get(TRACKING_URI)
+    if not uri:
+        return f"sqlite:///{(home / DATABASE).as_posix()}"
+    if urlsplit(uri).scheme in ("", "file") and not uri.startswith("databricks"):
+        raise ReadscaleError(
+            f"{TRACKING_URI} is {uri!r}, a file store, which MLflow no longer supports. "
+            "Unset it, or use sqlite:///FILE, a database or a server's address."
+        )
+    return uri
+
+
+@contextmanager
+def connect(home: Path, experiment: str) -> Iterator[Tracker]:
+    """The study's experiment, for one process at a time. `home` holds the local store."""
+    uri = tracking_uri(home)
+    home.mkdir(parents=True, exist_ok=True)
+    logging.getLogger("mlflow").setLevel(logging.ERROR)
+    os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "2")  # the default takes minutes
+    os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
+    is_local = not os.environ.get(TRACKING_URI)
+    with FileLock(home / "mlflow.lock"):
+        try:
+            client = MlflowClient(uri)
+            if is_local:
+                _follow_move(home)
+            # A server decides where its artifacts go.
+            location = (home / ARTIFACTS).as_uri() if uri.startswith("sqlite") else None
+            yield Tracker(client, _open_experiment(client, experiment, location))
+        except (MlflowException, SQLAlchemyError, sqlite3.Error) as error:
+            advice = (
+                f"If {home / DATABASE} is damaged, delete it: `dvc repro` rebuilds it."
+                if is_local
+                else f"Check the server, or unset {TRACKING_URI} to use the project's database."
+            )
+            message = f"MLflow at {uri} failed: {first_line(error)}\n{advice}"
+            raise ReadscaleError(re.sub(r"//[^/\s]*@", "//", message)) from None
+
+
+def ui_command(home: Path, port: int) -> list[str]:
+    uri = tracking_uri(home)
+    if uri.startswith("http"):
+        raise ReadscaleError(f"The runs are up to date. Open the server that {TRACKING_URI} names.")
+    os.environ["MLFLOW_BACKEND_STORE_URI"] = uri  # a command line would show its password
+    os.environ.setdefault("MLFLOW_SERVER_ENABLE_JOB_EXECUTION", "false")
+    where = ["--host", "127.0.0.1", "--port", str(port), "--workers", "1"]
+    artifacts = ["--default-artifact-root", (home / ARTIFACTS).as_uri()]
+    return [sys.executable, "-m", "mlflow", "server", *where, *artifacts]
+
+
+def _open_experiment(client: MlflowClient, name: str, location: str | None) -> str:
+    found = client.get_experiment_by_name(name)
+    if found is None:
+        # The tag makes MLflow's UI open on the runs, and not on traces.
+        tags = {"mlflow.experimentKind": "custom_model_development"}
+        return client.create_experiment(name, location, tags)
+    if found.lifecycle_stage == "deleted":
+        client.restore_experiment(found.experiment_id)
+    return found.experiment_id
+
+
+def _follow_move(home: Path) -> None:
+    """MLflow stores absolute paths to artifacts, and has no call that changes them."""
+    marker = f"/{ARTIFACTS}"
+    with closing(sqlite3.connect(home / DATABASE)) as database, database:
+        for table, column in (("experiments", "artifact_location"), ("runs", "artifact_uri")):
+            for (old,) in database.execute(f"SELECT DISTINCT {column} FROM {table}").fetchall():
+                new = home.as_uri() + marker + old.rpartition(marker)[2]
+                if marker in old and new != old:
+                    database.execute(f"UPDATE {table} SET {column}=? WHERE {column}=?", (new, old))

@@ -1,0 +1,127 @@
+from pathlib import Path
+
+import pytest
+
+from readscale import ReadscaleError
+from readscale.config import catalogue
+from readscale.config.grid import build_grid, family_models, family_scoring
+from readscale.config.load import load_study, parse_study
+from readscale.pipeline.plan import make_plan
+
+ROOT = Path(__file__).parents[2]
+BASE = {"corpora": {"meco": {}}, "families": {"gpt2": {}}}
+
+
+def members(**changes):
+    grid = build_grid(parse_study(BASE | changes))
+    return [(c, m) for group in grid.comparisons.values() for c in group for m in c.members]
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "studies").glob("*.yaml")), ids=lambda p: p.stem)
+def test_every_study_plans(path):
+    plan = make_plan(path)
+    assert plan.track.name == path.stem
+    assert len(set(plan.track.results)) == len(plan.track.results) > 0
+
+
+def test_the_catalogue_pins_the_files_that_the_mirror_lists(mirror):
+    rows = [line.split("\t") for line in (mirror / "MANIFEST.tsv").read_text().splitlines()]
+    listed = {path: (sha256, url) for path, _, sha256, url, *_ in rows}
+    for group in catalogue.entries("sources"):
+        for name in group["sha256"]:
+            source = catalogue.pinned_source(f"{group['folder']}/{name}", "")
+            assert (source.sha256, source.url) == listed[source.path]
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"corpus": {}}, "unknown key 'corpus'. Choices: study, note, corpora"),
+        ({"corpora": ["meco"]}, r"corpora: \['meco'\] is not valid. Give a mapping"),
+        (
+            {"corpora": {"mecco": {}}},
+            "corpora: 'mecco' is not valid. Choices: natural_stories, meco",
+        ),
+        ({"corpora": {"meco": {"languages": ["ge"]}}}, "meco.languages: 'ge' .* Choices: nl, en"),
+        ({"corpora": {"meco": {"measures": "maze"}}}, "meco.measures: 'maze' .* first_fixation"),
+        ({"corpora": {"meco": {"language": "en"}}}, "corpora.meco: unknown key 'language'"),
+        ({"corpora": {"meco": {"languages": "fi"}}}, "gpt2: .* Choices for evaluate_on: all, fi"),
+        ({"corpora": {"m": {"base": "x"}}}, "corpora.m.base: 'x' is not valid"),
+        ({"corpora": {"m": {"format": "onestop", "languages": "en"}}}, "needs areas"),
+        ({"families": {"a.b": {}}}, "'a.b' is not a valid name"),
+        ({"families": {"gpt2": {"models": ["gpt5"]}}}, "models: 'gpt5' .* distilgpt2, gpt2"),
+        ({"families": {"gpt2": {"models": ["a/x", "b/x"]}}}, "two models are called 'x'"),
+        ({"families": {"gpt2": {"evaluate_on": ["en", "ja"]}}}, "do not have en, ja"),
+        ({"families": {"mine": {"models": ["a/x"]}}}, "mine.languages: this key is required"),
+        (
+            {"families": {"opt-published": {}}},
+            "format natural_stories in en, and the study has none",
+        ),
+        ({"families": {"mgpt-published": {"scoring": {}}}}, "cannot be scored in another way"),
+        ({"scoring": {"dtype": "int8"}}, "scoring.dtype: 'int8' .* 'float32', 'tf32'"),
+        ({"scoring": {"boundary_correction": "maybe"}}, "'maybe' .* true or false"),
+        ({"scoring": {"context": [2, "2"]}}, "scoring.context: .* lists a value twice"),
+        ({"protocols": {"wilcox": {}}}, "protocols: 'wilcox' .* Choices: wilcox2023"),
+        ({"protocols": {"p": {"predictors": "entropy"}}}, "p.predictors: 'entropy' .* shannon"),
+        ({"protocols": {"wilcox2023": {"folds": 1}}}, "wilcox2023.folds: 1 is not valid"),
+        ({"protocols": {"wilcox2023-published": {}}}, "gpt2: it lacks what every protocol"),
+    ],
+)
+def test_a_mistake_names_the_key_the_value_and_the_choices(changes, message):
+    with pytest.raises(ReadscaleError, match=message):
+        members(**changes)
+
+
+def test_yaml_is_read_as_dvc_reads_it(tmp_path):
+    (tmp_path / "p.yaml").write_text(
+        "corpora: {meco: }\n"
+        "families: {f: {languages: [no], models: {m: {id: a/b, parameters: 1e6}}}}\n"
+    )
+    family = load_study(tmp_path / "p.yaml").families["f"]
+    assert (family.languages, family.models["m"].parameters) == (("no",), 1_000_000)
+
+
+def test_broken_yaml_gives_its_line(tmp_path):
+    (tmp_path / "p.yaml").write_text("corpora:\n  meco: {}\n  meco: {}\n")
+    with pytest.raises(ReadscaleError, match=r"line 3 is not valid YAML: .*duplicate key"):
+        load_study(tmp_path / "p.yaml")
+
+
+def test_a_model_meets_its_own_languages_or_is_labelled():
+    assert {c.language for c, _ in members()} == {"en"}
+    everywhere = members(families={"gpt2": {"evaluate_on": "all"}})
+    labels = {c.language: m.labels for c, m in everywhere}
+    assert len(labels) == 11
+    assert (labels["en"], labels["fi"]) == ((), ("outside its languages",))
+
+
+def test_published_scores_keep_their_own_settings():
+    families = {"gpt2-published": {}, "opt-published": {}}
+    found = members(corpora={"natural_stories": {}}, families=families, scoring={"context": [1, 2]})
+    assert {(m.cell.family, m.cell.variant.label, m.labels) for _, m in found} == {
+        ("gpt2-published", "context text", ("published scores",)),
+        ("opt-published", "context sentence, uncorrected", ("published scores",)),
+    }
+
+
+def test_a_protocol_brings_its_entropy_and_leaves_out_families_without_it():
+    families = {"gpt2": {}, "monolingual-growing-published": {}}
+    protocols = {"wilcox2023": {}, "wilcox2023-entropy-added": {}}
+    study = parse_study(BASE | {"families": families, "protocols": protocols})
+    assert family_scoring(study, study.families["gpt2"]).entropy == ("shannon_sum",)
+    assert (
+        "monolingual-growing-published under wilcox2023-entropy-added"
+        in build_grid(study).left_out[0]
+    )
+
+
+def test_checkpoints_become_models():
+    steps = [{"revision": f"step{n}", "training_tokens": n * 2**21} for n in (0, 1000)]
+    study = parse_study(
+        BASE | {"families": {"pythia": {"models": {"pythia-70m": {"checkpoints": steps}}}}}
+    )
+    models = family_models(study.families["pythia"])
+    assert {name: (m.id, m.revision, m.training_tokens) for name, m in models.items()} == {
+        "pythia-70m@step0": ("EleutherAI/pythia-70m", "step0", 0),
+        "pythia-70m@step1000": ("EleutherAI/pythia-70m", "step1000", 2_097_152_000),
+    }

@@ -1,0 +1,147 @@
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pandas as pd
+import pyarrow.parquet as pq
+import pytest
+from projects import Project, toy_study
+from stages import run_to_results
+
+from readscale import ReadscaleError, ReadscaleWarning
+from readscale.pipeline import cells, fingerprints, status
+
+TABLE = pd.DataFrame({"word": ["null", None], "bits": [1.5, float("nan")]})
+CELL = cells.Cell(Path("out/a.parquet"), "f1")
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("READSCALE_MIRROR", str(tmp_path / "mirror"))
+
+
+def test_a_stale_cell_leaves_the_output_and_comes_back_when_wanted():
+    cells.save(CELL, TABLE, {"a": 1})
+    shutil.rmtree(".readscale")  # as if it had come by dvc pull
+    Path("out/.7.partial").write_text("left by a kill")
+    changed = cells.Cell(CELL.path, "f2")
+    assert cells.reconcile(Path("out"), [changed]) == [changed]
+    assert not list(Path("out").iterdir())
+    assert cells.reconcile(Path("out"), [CELL]) == []
+    stored = cells.read(CELL.path)
+    pd.testing.assert_frame_equal(stored.table, TABLE)
+    assert stored.record == {"a": 1}
+
+
+def test_a_valid_parquet_file_with_an_altered_value_is_not_accepted():
+    cells.save(CELL, TABLE, {})
+    shutil.rmtree(".readscale")
+    pq.write_table(pq.read_table(CELL.path).set_column(1, "bits", [[1.6, None]]), CELL.path)
+    with pytest.raises(ReadscaleError, match="is damaged"):
+        cells.read(CELL.path)
+    with pytest.warns(ReadscaleWarning, match="was damaged"):
+        assert cells.reconcile(Path("out"), [CELL]) == [CELL]
+
+
+def test_a_newer_format_is_left_alone(monkeypatch):
+    with monkeypatch.context() as future:
+        future.setattr(cells, "FORMAT", cells.FORMAT + 1)
+        cells.save(CELL, TABLE, {})
+    with pytest.raises(ReadscaleError, match="Upgrade"):
+        cells.reconcile(Path("out"), [])
+    assert CELL.path.exists()
+
+
+def test_a_failed_write_leaves_nothing(monkeypatch):
+    def fill_disk(table, path, **options):
+        path.write_bytes(b"half")
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(pq, "write_table", fill_disk)
+    with pytest.raises(OSError, match="No space"):
+        cells.save(CELL, TABLE, {})
+    assert not [path for path in Path().rglob("*") if path.is_file()]
+
+
+def test_a_stage_depends_on_the_helpers_it_imports_and_on_no_other_layer():
+    def files(stage):
+        found = fingerprints.code_files(f"readscale.pipeline.{stage}")
+        return {path.relative_to(fingerprints.PACKAGE).as_posix() for path in found}
+
+    def layers(stage):
+        return {name.partition("/")[0] for name in files(stage)} - {"pipeline"}
+
+    scoring = {
+        f"scoring/{path.name}" for path in (fingerprints.PACKAGE / "scoring").glob("[!_]*.py")
+    }
+    assert files("score_models") >= scoring
+    assert layers("score_models") == {"scoring", "text.py"}
+    assert layers("fit") == {"analysis", "stats", "corpora", "text.py"}
+    assert "report/page.html" in files("compare")
+
+
+def test_new_weights_in_a_folder_are_scored_again(tiny, tmp_path):
+    study = toy_study(tmp_path / "mirror", {"m": "./m"})
+    shutil.copytree(tiny(), "m")
+    before = run_to_results(study)
+    assert list(status.describe())[-1] == "The study toy: 0 of 3 cells are stale."
+    shutil.copytree(tiny(seed=1), "m", dirs_exist_ok=True)
+    assert list(status.describe())[-1] == "The study toy: 2 of 3 cells are stale."
+    assert run_to_results(study)["ppl_word"].item() != before["ppl_word"].item()
+
+
+def test_the_batch_size_makes_nothing_stale_and_an_added_setting_is_the_only_one_scored(
+    tiny, tmp_path, capsys
+):
+    study = toy_study(tmp_path / "mirror", {"m": tiny()})
+    run_to_results(study)
+    scoring = {"batch_tokens": 64, "temperature": [1, 2], "layer": ["last", 1]}
+    results = run_to_results(study | {"scoring": scoring})
+    assert "score@tiny: 3 computed, 1 reused" in capsys.readouterr().err
+    assert results[["temperature", "layer"]].to_numpy().tolist() == [
+        [1, "last"],
+        [1, 1],
+        [2, "last"],
+        [2, 1],
+    ]
+    assert results["ppl_word"].nunique() == 4
+
+
+def test_checkpoints_with_the_same_weights_are_warned_of(tiny, tmp_path):
+    study = toy_study(tmp_path / "mirror", {"m": "unused/m"})
+    folders = [tiny(), tiny(seed=1), tiny(seed=1, adds="<s>")]
+    points = [{"id": folder, "training_tokens": 10**n} for n, folder in enumerate(folders)]
+    study["families"]["tiny"]["models"]["m"]["checkpoints"] = points
+    with pytest.warns(ReadscaleWarning, match="m@10 and m@100 hold the same weights") as caught:
+        results = run_to_results(study)
+    assert len(caught) == 1
+    assert list(results["training_tokens"]) == [1, 10, 100]
+
+
+def test_protocols_get_the_entropy_that_they_name(tiny, tmp_path):
+    protocols = {"wilcox2023-entropy-added": {}, "own": {"predictors": ["renyi_0.5"], "lags": 0}}
+    added, own = run_to_results(
+        toy_study(tmp_path / "mirror", {"m": tiny()}, protocols=protocols)
+    ).iloc
+    assert {"coef/surprisal_lag2", "coef/shannon_sum_lag2"} <= set(added.dropna().index)
+    assert [key for key in own.dropna().index if key.startswith("coef/")] == [
+        f"coef/{term}" for term in ("frequency_lag0", "intercept", "length_lag0", "renyi_0.5_lag0")
+    ]
+
+
+def test_sibling_stages_can_run_at_once(tiny, tmp_path):
+    study = toy_study(tmp_path / "mirror", {"m": tiny()})
+    study["corpora"]["twin"] = study["corpora"]["toy"].copy()
+    project = Project.create(tmp_path / "project", tmp_path / "mirror", study)
+    project.run("readscale", "stage", "plan")
+    with ThreadPoolExecutor() as pool:
+        list(
+            pool.map(
+                lambda name: project.run("readscale", "stage", "prepare", name), ["toy", "twin"]
+            )
+        )
+    toy, twin = (
+        cells.read(project.root / f"data/corpora/{n}/words.parquet") for n in ("toy", "twin")
+    )
+    assert toy.checksum == twin.checksum

@@ -1,0 +1,192 @@
+"""The pipeline as users run it: the real dvc, and a real MLflow store."""
+
+import json
+import shutil
+
+import pytest
+from projects import Project, toy_study, write_yaml
+
+NOTHING_TO_DO = {"plan": 0, "track": 0}
+
+
+@pytest.fixture(scope="module")
+def models(tiny):
+    return {"small": tiny(), "large": tiny(hidden_size=64)}
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory, models):
+    folder = tmp_path_factory.mktemp("finished")
+    project = Project.create(
+        folder / "project", folder / "mirror", toy_study(folder / "mirror", models)
+    )
+    stages = project.repro()
+    assert stages == {
+        "plan": 0,
+        "prepare@toy": 0,
+        "score@tiny": 2,
+        "fit@toy": 2,
+        "track": 2,
+        "compare": 0,
+    }
+    project.commit()
+    return project
+
+
+@pytest.fixture
+def project(finished, tmp_path):
+    """The finished project, in another folder."""
+    return Project(shutil.copytree(finished.root, tmp_path / "project"), finished.mirror)
+
+
+def contents(runs):
+    return [
+        (run.info.run_name, run.data.params, run.data.metrics, run.data.tags | {"git_commit": ""})
+        for run in runs
+    ]
+
+
+def test_a_run_has_its_settings_numbers_and_provenance(finished):
+    (large, _), results = finished.runs(), finished.results().set_index("model")
+    assert large.info.run_name == "toy en gaze | large (tiny) | context text | wilcox2023"
+    expected = {
+        "start_token": "<s>",
+        "window": "160",
+        "stride": "80",
+        "dtype": "float32",
+        "labels": "simulated",
+    }
+    assert large.data.params.items() >= expected.items()
+    for name in ("ppl_token", "ppl_word", "dll", "dll_per_row", "dll_low", "dll_high", "p_value"):
+        assert large.data.metrics[name] == pytest.approx(results.loc["large", name])
+    assert sum(name.startswith("coef/") for name in large.data.metrics) == 10
+    assert large.data.tags["git_commit"] == finished.run("git", "rev-parse", "HEAD~").strip()
+    for role in ("words", "readings", "surprisal", "result"):
+        md5, path = (large.data.tags[f"dvc.{role}.{key}"] for key in ("md5", "path"))
+        cached = finished.root / ".dvc/cache/files/md5" / md5[:2] / md5[2:]
+        assert cached.read_bytes() == (finished.root / path).read_bytes()
+
+
+def test_a_second_repro_computes_nothing_and_mends_a_moved_folder(project):
+    assert project.repro() == NOTHING_TO_DO
+    assert project.run("git", "status", "--short") == ""
+    assert len(project.runs()) == 2
+    (study,) = project.runs("study")
+    assert study.info.artifact_uri.startswith(project.root.as_uri())
+    figures = project.mlflow().list_artifacts(study.info.run_id, "figures/pdf")
+    assert "figures/pdf/toy.gaze.wilcox2023.parameters.pdf" in [figure.path for figure in figures]
+
+
+def test_a_model_added_to_a_family_is_the_only_one_scored(project, models, tiny):
+    before = project.files("data/surprisal", "data/results")
+    write_yaml(
+        project.root / "params.yaml", toy_study(project.mirror, {"new": tiny(seed=1)} | models)
+    )
+    planned = project.run("readscale", "plan")
+    assert [
+        line.split()[2] for line in planned.splitlines() if line.startswith("stale  score")
+    ] == ["new"]
+    assert project.repro() == {"plan": 0, "score@tiny": 1, "fit@toy": 1, "track": 1, "compare": 0}
+    assert project.files("data/surprisal", "data/results").items() > before.items()
+    assert list(project.results()["model"]) == ["new", "small", "large"]
+
+
+def test_editing_a_figure_scores_and_fits_nothing(project):
+    before, source = (
+        project.files("reports/figures"),
+        project.root / "src/readscale/report/figures.py",
+    )
+    source.write_text(source.read_text().replace("#0072B2", "#000001"))
+    assert project.repro() == NOTHING_TO_DO | {"compare": 0}
+    assert all(
+        content != before[name] for name, content in project.files("reports/figures").items()
+    )
+    assert len(project.runs("study")) == 1
+
+
+def test_switching_study_and_back_restores_the_results_without_recomputing(project, models):
+    before = project.files("data", "reports")
+    other = toy_study(
+        project.mirror, {"small": models["small"]}, study="other", scoring={"context": 2}
+    )
+    other["corpora"], other["families"] = (
+        {"b": other["corpora"]["toy"]},
+        {"c": other["families"]["tiny"]},
+    )
+    write_yaml(project.root / "studies/other.yaml", other)
+
+    project.run("readscale", "use", "other")
+    assert project.repro()["score@c"] == 1
+    assert project.results()[["corpus", "context"]].to_numpy().tolist() == [["b", 2]]
+    assert not (project.root / "data/surprisal/tiny").exists()
+
+    project.run("readscale", "use", "toy")
+    assert set(project.repro().values()) == {0}
+    assert project.files("data", "reports") == before
+
+
+def test_a_colleague_pulls_and_computes_nothing(project, tmp_path):
+    project.run("dvc", "remote", "add", "--default", "lab", str(tmp_path / "remote"))
+    project.commit()
+    project.run("dvc", "push")
+    project.run("git", "clone", ".", str(tmp_path / "clone"))
+
+    clone = Project(tmp_path / "clone", mirror=tmp_path)  # which lacks the corpus
+    clone.run("dvc", "pull")
+    assert clone.repro() == {"plan": 0, "track": 2}
+    assert clone.files("data", "reports") == project.files("data", "reports")
+    assert contents(clone.runs()) == contents(project.runs())
+    assert contents(clone.runs("study")) == contents(project.runs("study"))
+    assert set(clone.repro("--force").values()) == {0}
+
+
+def test_everything_computed_again_has_the_same_bytes(project):
+    lock = (project.root / "dvc.lock").read_text()
+    for folder in (".readscale", ".dvc/cache", "data", "reports"):
+        shutil.rmtree(project.root / folder)
+    assert project.repro()["score@tiny"] == 2
+    assert (project.root / "dvc.lock").read_text() == lock
+
+
+def test_a_deleted_database_and_a_damaged_cell_are_mended(project, finished):
+    (project.root / ".readscale/mlflow.db").unlink()
+    cell = next((project.root / "data/surprisal/tiny").iterdir())
+    cell.chmod(0o644)
+    cell.write_bytes(cell.read_bytes()[:-100])
+    assert project.repro() == {"plan": 0, "score@tiny": 0, "track": 2}
+    assert project.files("data") == finished.files("data")
+    assert contents(project.runs()) == contents(finished.runs())
+    assert len(project.runs("study")) == 1
+
+
+def test_dvcs_own_commands(project):
+    assert "score@tiny" in project.run("dvc", "dag", "--mermaid")
+    project.run("dvc", "plots", "show")
+    page = (project.root / "dvc_plots/index.html").read_text()
+    assert "dll_per_row" in page
+    assert "toy.gaze.wilcox2023.parameters.png" in page
+
+    def dll():
+        shown = json.loads(project.run("dvc", "metrics", "show", "--json"))
+        metrics = shown[""]["data"]["reports/metrics.json"]["data"]
+        return metrics["toy"]["en"]["gaze"]["tiny"]["small"]["dll_per_row"]
+
+    before = dll()
+    assert before == pytest.approx(project.results()["dll_per_row"][0], rel=1e-4)
+    project.run("dvc", "exp", "run", "-S", "scoring.context=sentence")
+    assert dll() != before
+    assert list(project.results()["context"]) == ["sentence"] * 2
+    assert len(project.runs()) == 4, "both experiments are there to compare"
+    project.run("readscale", "use", "toy")  # the experiment has saved params.yaml
+
+
+def test_a_mistake_stops_the_pipeline_before_any_work(project, models):
+    before = project.files("data/surprisal", "data/results", "reports")
+    write_yaml(
+        project.root / "params.yaml", toy_study(project.mirror, models, scoring={"context": "page"})
+    )
+    log = project.run("dvc", "repro", succeeds=False)
+    assert "params.yaml: scoring.context: 'page' is not valid: choose text, sentence" in log
+    assert project.files("data/surprisal", "data/results", "reports") == before
+    assert "saved nowhere else" in project.run("readscale", "use", "toy", succeeds=False)
+    assert "page" in (project.root / "params.yaml").read_text()

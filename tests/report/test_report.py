@@ -1,0 +1,125 @@
+import re
+
+import pytest
+import vl_convert
+
+from readscale.report import tables
+from readscale.report.figures import study_figures
+from readscale.report.lines import AXES, arrange
+from readscale.report.page import write_page
+
+DEFAULTS = {
+    **{"corpus": "c", "language": "en", "measure": "gaze", "family": "f", "protocol": "p"},
+    **{"context": "text", "boundary_correction": "True", "temperature": "1.0", "layer": "last"},
+    **{"start_token": "<s>", "window_scheme": "restart", "dtype": "float32", "row_set": "r"},
+    **{"n_rows": 100.0, "ppl_word": 50.0, "dll": 2.0, "p_value": 0.01, "interval_over": "texts"},
+    **{"dll_per_row": 0.02, "dll_low": 0.01, "dll_high": 0.03},
+    **{f"{key}/surprisal_lag0": 2.0 for key in ("coef", "coef_low", "coef_high")},
+}
+AXIS = {axis.name: axis for axis in AXES}
+
+
+def runs(*cells):
+    return [
+        DEFAULTS | {"model": f"m{n}", "parameters": str(10**n), "fingerprint": str(n)} | cell
+        for n, cell in enumerate(cells, 1)
+    ]
+
+
+def figures(given):
+    found = study_figures(tables.results_table(given), tables.coefficients_table(given), {"c": "C"})
+    return {figure.name.split(".", 3)[3]: figure for figure in found}
+
+
+def texts(figure):
+    return re.findall(r">([^<>]+)</(?:text|tspan)>", vl_convert.vegalite_to_svg(figure.chart))
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"context": "sentence"},
+        {"boundary_correction": "False"},
+        {"window_scheme": "oh2023"},
+        {"start_token": "none"},
+        {"dtype": "bfloat16"},
+        {"row_set": "other"},
+        {"family": "g"},
+    ],
+    ids=str,
+)
+def test_a_line_joins_only_results_that_compare(other):
+    lines = arrange(tables.results_table(runs({}, {}, other)), AXIS["parameters"])["line"]
+    assert lines[0] == lines[1] != lines[2]
+
+
+def test_a_figure_has_a_panel_per_language_and_shows_every_label():
+    shown = texts(
+        figures(
+            runs(
+                {"labels": "simulated"},
+                {"labels": "simulated; outside its languages", "language": "fi"},
+                {"labels": "simulated; published scores; fitted apart", "family": "g"},
+            )
+        )["parameters"]
+    )
+    assert {"English", "Finnish", "f", "g (published) (fitted apart)"} <= set(shown)
+    assert any("Simulated." in text and "Hollow points" in text for text in shown)
+
+
+def test_an_axis_is_drawn_only_where_something_varies_along_it():
+    assert set(figures(runs({}, {"ppl_word": 9.0}))) == {
+        "parameters",
+        "perplexity",
+        "coefficients-surprisal",
+    }
+    steps = [
+        {"model": f"m@{n}", "parameters": "9", "training_tokens": str(n)} for n in (0, 10, 100)
+    ]
+    (points,) = figures(runs(*steps))["tokens"].chart["datasets"].values()
+    assert [(point["x"], point["series"]) for point in points] == [(10, "f"), (100, "f")]
+
+
+def test_the_context_figure_has_a_line_per_model_in_order_of_length():
+    contexts = ["text", "19", "2", "sentence"]
+    shown = texts(
+        figures(runs(*({"model": m, "context": c} for m in "ab" for c in contexts)))["context"]
+    )
+    assert [text for text in shown if text in contexts] == ["2", "19", "sentence", "text"]
+    assert {"a", "b"} <= set(shown)
+
+
+def test_contexts_that_follow_different_rules_are_different_lines():
+    contexts = ["2", "text", "sentence:2", "sentence:all", "sentence:2:erase=0.5"]
+    results = tables.results_table(runs(*({"model": "m", "context": c} for c in contexts)))
+    assert list(arrange(results, AXIS["context"])["line"].factorize()[0]) == [0, 0, 1, 1, 2]
+
+
+def test_metrics_name_a_setting_only_where_it_varies():
+    results = tables.results_table(runs({}, {"model": "m", "context": "1"}, {"model": "m"}))
+    assert list(tables.headline_metrics(results)["c"]["en"]["gaze"]["f"]) == [
+        "m1",
+        "m context=1",
+        "m context=text",
+    ]
+
+
+def test_the_page_escapes_text_and_loads_nothing():
+    given, hostile = runs({"labels": "</script><b>"}), "<script>alert(1)</script>"
+    credit = {"title": hostile, "credit": "", "licence": ""}
+    study = {"name": "s", "note": hostile, "corpora": {"c": credit}, "families": {}, "left_out": []}
+    summary = {
+        "languages": 1,
+        "texts": 1,
+        "words": 1,
+        "readers": 0,
+        "repairs": {},
+        "warnings": ["Off by one"],
+    }
+    page = write_page(
+        study, {"c": summary}, tables.results_table(given), list(figures(given).values())
+    )
+    assert page.count("</script>") == 2
+    assert "Off by one" in page
+    assert not re.search(r"<(script|img|link)[^>]*(src|href)=", page.partition("<script")[0])
+    assert page.count('<script type="module">') == 2

@@ -1,0 +1,20 @@
+"""Runs the stages in this process, for tests that do not need dvc itself."""
+
+from pathlib import Path
+
+import pandas as pd
+from projects import write_yaml
+
+from readscale.pipeline import cells, fit, folders, plan, prepare, score
+
+
+def run_to_results(study):
+    """Each cell's params and metrics, for a study run in the current folder."""
+    write_yaml(folders.PARAMS, study)
+    plan.run()
+    planned = plan.make_plan()
+    for stage, specs in ((prepare, planned.prepare), (score, planned.score), (fit, planned.fit)):
+        for spec in specs:
+            stage.run(spec)
+    records = [cells.read(Path(name)).record for name in planned.track.results]
+    return pd.DataFrame([record["params"] | record["metrics"] for record in records])

@@ -1,0 +1,135 @@
+import shutil
+import socket
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+from readscale import ReadscaleError
+from readscale.tracking.runs import Run, read_runs, sync_runs
+from readscale.tracking.store import connect
+
+METRICS = {"dll": 1.5, "coef/renyi_0.5_sum_lag0": 2.0}
+RUN = Run("f1", "a run", {"context": "sentence:2:erase=0.5", "lags": 2}, METRICS, {"kind": "cell"})
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("home")
+
+
+@pytest.fixture
+def tracker(home, request):
+    with connect(home, request.node.name) as opened:
+        yield opened
+
+
+def active(tracker):
+    return tracker.client.search_runs([tracker.experiment])
+
+
+def test_a_rerun_adds_nothing_and_a_changed_setting_adds_one(tracker):
+    changed = replace(RUN, fingerprint="f2", params={"lags": 1})
+    assert [sync_runs(tracker, runs) for runs in ([RUN], [RUN], [RUN, changed])] == [1, 0, 1]
+    assert len(active(tracker)) == 2
+    assert read_runs(tracker, ["f2"]) == [{"lags": "1", **METRICS, "fingerprint": "f2"}]
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        pytest.param(lambda client, id_: client.delete_run(id_), id="deleted"),
+        pytest.param(lambda client, id_: client.set_terminated(id_, "KILLED"), id="interrupted"),
+        pytest.param(lambda client, id_: client.log_metric(id_, "dll", 99, step=1), id="altered"),
+    ],
+)
+def test_a_run_that_no_longer_agrees_is_replaced(tracker, spoil):
+    sync_runs(tracker, [RUN])
+    spoil(tracker.client, active(tracker)[0].info.run_id)
+    assert sync_runs(tracker, [RUN]) == 1
+    assert [run.data.metrics for run in active(tracker)] == [METRICS]
+
+
+def test_what_a_user_adds_to_a_run_is_kept(tracker):
+    sync_runs(tracker, [RUN])
+    tracker.client.set_tag(active(tracker)[0].info.run_id, "remark", "odd")
+    assert sync_runs(tracker, [RUN]) == 0
+    assert active(tracker)[0].data.tags["remark"] == "odd"
+
+
+def test_searches_page_past_a_thousand_runs(tracker):
+    runs = [Run(f"f{n}", "run", {}, {"dll": n}, {"kind": "cell"}) for n in range(1001)]
+    assert sync_runs(tracker, runs) == 1001
+    assert sync_runs(tracker, runs) == 0
+    found = read_runs(tracker, [run.fingerprint for run in runs])
+    assert [run["dll"] for run in found] == list(range(1001))
+
+
+def test_an_absent_run_is_an_error_and_not_a_shorter_table(tracker):
+    with pytest.raises(ReadscaleError, match="lacks 1 of the study's runs"):
+        read_runs(tracker, ["f1"])
+
+
+def test_a_deleted_experiment_is_restored(home):
+    with connect(home, "deleted") as tracker:
+        sync_runs(tracker, [RUN])
+        tracker.client.delete_experiment(tracker.experiment)
+    with connect(home, "deleted") as tracker:
+        sync_runs(tracker, [RUN])
+        assert len(active(tracker)) == 1
+
+
+def test_artifacts_follow_a_moved_folder(tmp_path):
+    (tmp_path / "figure.png").write_bytes(b"png")
+    study = replace(RUN, artifacts={"figures/figure.png": tmp_path / "figure.png"})
+    with connect(tmp_path / "old", "study") as tracker:
+        sync_runs(tracker, [study])
+    shutil.move(tmp_path / "old", tmp_path / "new place")
+    with connect(tmp_path / "new place", "study") as tracker:
+        (found,) = tracker.client.list_artifacts(active(tracker)[0].info.run_id, "figures")
+        assert found.path == "figures/figure.png"
+        assert sync_runs(tracker, [study]) == 0
+
+
+def test_four_processes_on_a_new_database_log_one_run(tmp_path):
+    program = """
+import sys, pathlib
+from readscale.tracking.runs import Run, sync_runs
+from readscale.tracking.store import connect
+with connect(pathlib.Path(sys.argv[1]), "race") as tracker:
+    sync_runs(tracker, [Run("f", "run", {}, {"dll": 1}, {"kind": "cell"})])
+"""
+    racers = [subprocess.Popen([sys.executable, "-c", program, tmp_path]) for _ in range(4)]
+    assert [racer.wait() for racer in racers] == [0] * 4
+    with connect(tmp_path, "race") as tracker:
+        assert len(active(tracker)) == 1
+
+
+def test_the_tracking_uri_is_honoured(home, tracker, tmp_path, monkeypatch):
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{home}/mlflow.db")
+    with connect(tmp_path, "elsewhere"):
+        assert tracker.client.get_experiment_by_name("elsewhere")
+    assert not (tmp_path / "mlflow.db").exists()
+
+
+@pytest.mark.parametrize("uri", ["file:./mlruns", "./mlruns"])
+def test_a_file_store_is_refused_with_the_alternatives(tmp_path, monkeypatch, uri):
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", uri)
+    with pytest.raises(ReadscaleError, match=r"file store.*sqlite:///FILE"), connect(tmp_path, "x"):
+        pass
+
+
+def test_a_server_that_is_down_gives_a_message_without_the_password(tmp_path, monkeypatch):
+    monkeypatch.setenv("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "0")
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv(
+            "MLFLOW_TRACKING_URI", f"http://me:secret@127.0.0.1:{closed.getsockname()[1]}"
+        )
+        with (
+            pytest.raises(ReadscaleError, match="Check the server") as caught,
+            connect(tmp_path, "x"),
+        ):
+            pass
+    assert "secret" not in str(caught.value)
