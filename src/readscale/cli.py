@@ -153,7 +153,7 @@ def serve_ui(port: int = 5000) -> None:
     except ReadscaleError as error:
         say(f"Warning: showing only the runs that MLflow already has. {error}")
     command = ui_command(folders.local(), port)
-    say(f"MLflow's UI will be at http://127.0.0.1:{port}")
+    say(f"Open http://127.0.0.1:{port}/#/experiments?workflowType=machine_learning")
     os.execv(command[0], command)
 
 

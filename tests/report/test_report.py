@@ -7,6 +7,7 @@ from readscale.report import tables
 from readscale.report.figures import study_figures
 from readscale.report.lines import AXES, arrange
 from readscale.report.page import write_page
+from readscale.report.render import render
 
 DEFAULTS = {
     **{"corpus": "c", "language": "en", "measure": "gaze", "family": "f", "protocol": "p"},
@@ -123,3 +124,8 @@ def test_the_page_escapes_text_and_loads_nothing():
     assert "Off by one" in page
     assert not re.search(r"<(script|img|link)[^>]*(src|href)=", page.partition("<script")[0])
     assert page.count('<script type="module">') == 2
+
+
+def test_a_figure_has_the_same_bytes_each_time():
+    chart = figures(runs({}, {"language": "fi"}))["parameters"].chart
+    assert len({tuple(render(chart).values()) for _ in range(6)}) == 1

@@ -1,9 +1,10 @@
 """Turns a Vega-Lite chart into files, with no browser and no network."""
 
-import re
+import io
 from typing import Any
 
 import vl_convert
+from pypdf import PdfReader, PdfWriter
 
 
 def render(chart: dict[str, Any]) -> dict[str, bytes]:
@@ -14,12 +15,21 @@ def render(chart: dict[str, Any]) -> dict[str, bytes]:
 
 
 def _in_fixed_order(pdf: bytes) -> bytes:
-    """The converter lists resources in random order, which would change the hash on every run.
+    """The converter writes resources in random order, which would change the hash on every run."""
+    writer, output = PdfWriter(), io.BytesIO()
+    for page in PdfReader(io.BytesIO(pdf)).pages:
+        _sort_keys(page["/Resources"])
+        writer.add_page(page)  # which numbers objects as it meets them
+    writer.write(output)
+    return output.getvalue()
 
-    The order of a dictionary's entries means nothing in PDF, and sorting them moves no object.
-    """
-    entries = rb"(?m)(?:^ +/[a-z]+\d+ \d+ 0 R\n){2,}"
-    return re.sub(entries, lambda run: b"".join(sorted(run[0].splitlines(keepends=True))), pdf)
+
+def _sort_keys(node: Any) -> None:
+    node = node.get_object()
+    if isinstance(node, dict):
+        for key in sorted(node):
+            node[key] = node.pop(key)
+            _sort_keys(node[key])
 
 
 def viewer_script() -> str:

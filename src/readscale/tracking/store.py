@@ -70,12 +70,13 @@ def connect(home: Path, experiment: str) -> Iterator[Tracker]:
 def ui_command(home: Path, port: int) -> list[str]:
     uri = tracking_uri(home)
     if uri.startswith("http"):
-        raise ReadscaleError(f"The runs are up to date. Open the server that {TRACKING_URI} names.")
+        raise ReadscaleError(f"{TRACKING_URI} names a server, which has its own UI. Open that.")
     os.environ["MLFLOW_BACKEND_STORE_URI"] = uri  # a command line would show its password
     os.environ.setdefault("MLFLOW_SERVER_ENABLE_JOB_EXECUTION", "false")
     where = ["--host", "127.0.0.1", "--port", str(port), "--workers", "1"]
+    quiet = ["--uvicorn-opts", "--no-access-log"]
     artifacts = ["--default-artifact-root", (home / ARTIFACTS).as_uri()]
-    return [sys.executable, "-m", "mlflow", "server", *where, *artifacts]
+    return [sys.executable, "-m", "mlflow", "server", *where, *quiet, *artifacts]
 
 
 def _open_experiment(client: MlflowClient, name: str, location: str | None) -> str:
