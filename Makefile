@@ -1,9 +1,10 @@
 PYTHON ?= python3
 PORT ?= 5000
+BENCH ?= scoring_speed scoring_memory
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: run test ui install
+.PHONY: run test ui bench install
 
 run: .venv/installed
 	$(if $(STUDY),"$(BIN)/readscale" use $(STUDY),"$(BIN)/readscale" stage validate)
@@ -19,6 +20,11 @@ test: .venv/installed
 
 ui: .venv/installed
 	"$(BIN)/readscale" stage ui --port $(PORT)
+
+bench: .venv/installed
+	"$(BIN)/python" -m pip install --quiet --constraint constraints.txt --editable ".[bench]"
+	@status=0; for name in $(BENCH); do \
+		"$(BIN)/python" benchmarks/$$name.py || status=1; done; exit $$status
 
 install: .venv/installed
 
