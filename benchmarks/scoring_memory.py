@@ -62,9 +62,7 @@ def main() -> None:
         peak, libraries = in_new_process(__file__, "vocabulary", folder)
     beyond = peak - weights
     check("peak memory beyond the weights", f"{beyond:.0f} MB (under 1,000)", beyond < 1000)
-    note(
-        f"the weights are {weights:.0f} MB; Python and its libraries, included above, {libraries:.0f} MB"
-    )
+    note(f"{libraries:.0f} MB of that is Python and libraries; the weights are {weights:.0f} MB")
 
     for case in GROWTH:
         (time, peak), (long_time, long_peak) = (in_new_process(__file__, case, n) for n in (1, 10))

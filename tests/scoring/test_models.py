@@ -192,3 +192,26 @@ def test_out_of_memory_on_one_window_says_what_to_do(tiny, monkeypatch):
     limit_memory(monkeypatch, 0)
     with pytest.raises(ReadscaleError, match="Set a smaller window"):
         readscale.score("la " * 50, tiny())
+
+
+@pytest.mark.parametrize("architecture", ["mistral", "gemma2"])
+def test_a_sliding_window_longer_than_a_tree_survives_trees_in_the_batch(tiny, architecture):
+    folder, long = tiny(architecture, window=512, sliding_window=130), " ".join([TEXT] * 9)
+    assert load_model(folder).network.tree_size
+    alone = readscale.score(long, folder)["surprisal"]
+    together = readscale.score([long, "Dogs bark.", "Hi there"], folder, batch_tokens=5000)
+    np.testing.assert_allclose(together["surprisal"][: len(alone)], alone, atol=1e-3)
+    last = Oracle(folder).last_word(long.split(), True)
+    assert alone.iloc[-1] == pytest.approx(last, abs=1e-3)
+
+
+def test_faster_kernels_leave_the_models_files_alone(tiny):
+    weights = Path(tiny(hidden_size=128)) / "model.safetensors"
+    before = weights.read_bytes()
+    assert load_model(str(weights.parent)).network.fast
+    assert weights.read_bytes() == before
+
+
+def test_a_temperature_too_low_to_compute_is_named(tiny):
+    with pytest.raises(ReadscaleError, match=r"At temperature 0\.0001"):
+        readscale.score(TEXT, tiny(), temperature=0.0001)

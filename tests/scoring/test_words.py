@@ -167,6 +167,7 @@ def test_scores_do_not_depend_on_where_a_block_ends(tiny, monkeypatch):
         (["a", []], "Text 2 is empty"),
         ([["a", " "]], "Word 2 of text 1 is empty"),
         ([["a", float("nan")]], "Word 2 of text 1 is nan"),
+        ({"s1": "Dogs bark."}, "texts is a dict"),
         ([3], "Text 1 is 3"),
         (["a \udc80"], "not valid Unicode"),
     ],
@@ -174,3 +175,10 @@ def test_scores_do_not_depend_on_where_a_block_ends(tiny, monkeypatch):
 def test_what_is_not_a_text_is_refused(tiny, texts, message):
     with pytest.raises(readscale.ReadscaleError, match=message):
         readscale.score(texts, tiny())
+
+
+def test_a_line_break_between_words_is_scored_as_given_and_warned_of(tiny):
+    with pytest.warns(ReadscaleWarning, match="1 words are followed by something other"):
+        scores = readscale.score("the dog\nran", tiny(), boundary_correction=False)
+    expected = Oracle(tiny()).word("the dog", "the dog\nran", False)
+    assert scores["surprisal"][2] == pytest.approx(expected, abs=1e-3)

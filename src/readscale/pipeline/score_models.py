@@ -1,6 +1,5 @@
 """Computes score cells with a Hugging Face model, which is loaded once for all of its cells."""
 
-import gc
 from collections import defaultdict
 from collections.abc import Mapping
 
@@ -13,7 +12,7 @@ from readscale.console import progress, say
 from readscale.pipeline import cells
 from readscale.pipeline.specs import ScoreSpec
 from readscale.scoring.hub import is_folder
-from readscale.scoring.kernels import release_freed_memory
+from readscale.scoring.memory import release_freed
 from readscale.scoring.model import load_model
 from readscale.scoring.scorer import score_texts
 from readscale.text import texts_from_table
@@ -24,8 +23,7 @@ def compute(
 ) -> None:
     for name in dict.fromkeys(cell.model for cell in stale):
         _compute_model(spec, name, {c: stale[c] for c in stale if c.model == name}, words)
-        gc.collect()  # so that two models are never in memory together
-        release_freed_memory()
+        release_freed()  # so that two models are never in memory together
 
 
 def _compute_model(

@@ -1,6 +1,7 @@
 """Reads many windows in batches that fit a token budget, and the memory at hand."""
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 import numpy as np
 import torch
@@ -40,7 +41,7 @@ class WindowReader:
         done_slots = np.cumsum([len(row.ids) for row in rows])
         done = 0
         while done < len(rows):
-            batch = rows[done : done + max(1, self.budget // len(rows[done].ids))]
+            batch = self._next_batch(rows, done)
             try:
                 summaries = self._read_batch(batch)
             except (RuntimeError, MemoryError) as error:
@@ -52,6 +53,15 @@ class WindowReader:
             done += len(batch)
             on_progress(done_slots[done - 1] / done_slots[-1])
         return result
+
+    def _next_batch(self, rows: list[Row], start: int) -> list[Row]:
+        width = len(rows[start].ids)
+        batch = rows[start : start + max(1, self.budget // width)]
+        if width <= self.model.network.tree_size:
+            return batch
+        # A tree's mask would replace the model's own, such as a sliding window, in longer rows
+        # than it was probed on.
+        return list(takewhile(lambda row: not row.branches, batch))
 
     def _read_batch(self, batch: Sequence[Row]) -> NDArray[np.float64]:
         width = len(batch[0].ids)

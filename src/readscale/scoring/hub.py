@@ -2,9 +2,11 @@
 
 import hashlib
 import re
+from collections.abc import Mapping
+from itertools import combinations
 from pathlib import Path
 
-from readscale.errors import ReadscaleError, first_line
+from readscale.errors import ReadscaleError, first_line, warn
 
 
 def is_folder(model: str) -> bool:
@@ -61,3 +63,10 @@ def _folder_digest(folder: Path) -> str:
             with path.open("rb") as file:
                 digest.update(path.name.encode() + hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()[:40]
+
+
+def warn_of_shared_weights(digests: Mapping[str, str | None]) -> None:
+    """Some repositories serve the same weights under several revisions."""
+    for one, other in combinations(digests, 2):
+        if digests[one] and digests[one] == digests[other]:
+            warn(f"{one} and {other} hold the same weights, so they are one point and not two.")

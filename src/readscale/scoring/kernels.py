@@ -1,16 +1,18 @@
-"""Faster CPU kernels for the same float32 arithmetic.
+"""Faster or leaner kernels for the same arithmetic.
 
 torch sends matrix products to MKL, which on AMD processors runs at under half the rate of oneDNN,
 which torch also ships.
 """
 
-import ctypes
 import platform
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 from transformers.activations import FastGELUActivation, NewGELUActivation
 from transformers.pytorch_utils import Conv1D
+
+from readscale.scoring.memory import discard
 
 TYPICAL_ROWS = 1024
 
@@ -42,24 +44,34 @@ class PackedLinear(nn.Module):
         return linear(inputs, self.packed, self.offset)
 
 
-def release_freed_memory() -> None:
-    """glibc holds on to freed weights, which would double a model's footprint."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
+class FusedAttention(nn.Module):
+    """XGLM's own attention holds several matrices of heads × window², some 2 GB at full length."""
+
+    def __init__(self, eager: nn.Module) -> None:
+        super().__init__()
+        self.eager: Any = eager
+
+    def forward(self, states: Tensor, attention_mask: Tensor, **_: Any) -> tuple[Tensor, None]:
+        eager = self.eager
+        queries, keys, values = (
+            project(states).unflatten(2, (eager.num_heads, -1)).transpose(1, 2)
+            for project in (eager.q_proj, eager.k_proj, eager.v_proj)
+        )
+        mixed = nn.functional.scaled_dot_product_attention(queries, keys, values, attention_mask)
+        return eager.out_proj(mixed.transpose(1, 2).flatten(2)), None
 
 
 def use_fast_kernels(body: nn.Module) -> None:
     """Replace layers in place, one at a time, so that the weights are never held twice."""
     for name, layer in body.named_children():
+        use_fast_kernels(layer)
         if type(layer) in (NewGELUActivation, FastGELUActivation):
             setattr(body, name, nn.GELU(approximate="tanh"))
+        elif type(layer).__name__ == "XGLMAttention":
+            setattr(body, name, FusedAttention(layer))
         elif type(layer) in (nn.Linear, Conv1D):
             weight, bias = layer.get_parameter("weight").detach(), getattr(layer, "bias", None)
             if suits_onednn(weight):
-                setattr(
-                    body, name, PackedLinear(weight.T if type(layer) is Conv1D else weight, bias)
-                )
-                del layer.weight, weight
-                release_freed_memory()
-        else:
-            use_fast_kernels(layer)
+                by_output = weight.T if type(layer) is Conv1D else weight
+                setattr(body, name, PackedLinear(by_output, bias))
+                discard(weight)

@@ -51,6 +51,7 @@ def refund_column(follows_space: bool, opens_with_space: bool, is_first: bool) -
     return NO_SPACE if is_first else NOTHING
 
 
+@np.errstate(invalid="ignore")  # the caller refuses scores that are not finite
 def word_scores(
     entries: NDArray[np.int64],
     reads: NDArray[np.float64],

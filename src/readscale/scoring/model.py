@@ -95,14 +95,19 @@ def arithmetic(dtype: Dtype) -> Iterator[None]:
     before = torch.get_float32_matmul_precision()
     torch.set_float32_matmul_precision("high" if dtype == "tf32" else "highest")
     try:
-        with torch.no_grad():
+        # transformers warns of padding without a mask, which is harmless on the right.
+        with torch.no_grad(), _quiet():
             yield
     finally:
         torch.set_float32_matmul_precision(before)
 
 
-def non_finite(name: str, dtype: Dtype) -> ReadscaleError:
-    cause = "Use float32 or bfloat16." if dtype == "float16" else "Its weights may be damaged."
+def non_finite(name: str, dtype: Dtype, temperature: float = 1) -> ReadscaleError:
+    cause = "Its weights may be damaged."
+    if temperature < 1:
+        cause = f"At temperature {temperature}, probabilities may be too small to hold."
+    elif dtype == "float16":
+        cause = "Use float32 or bfloat16."
     return ReadscaleError(f"{name} gave scores that are not finite in {dtype}. {cause}")
 
 
@@ -115,20 +120,30 @@ def _choose_device(device: Device) -> Device:
 
 
 @contextmanager
+def _quiet() -> Iterator[None]:
+    verbosity = transformers.logging.get_verbosity()
+    transformers.logging.set_verbosity_error()
+    try:
+        yield
+    finally:
+        transformers.logging.set_verbosity(verbosity)
+
+
+@contextmanager
 def _reading(name: str, revision: str) -> Iterator[dict[str, Any]]:
     """Yield the arguments that find the model, with transformers quiet and its errors short."""
     folder = hub.is_folder(name)
     logs = transformers.logging
-    verbosity, bars = logs.get_verbosity(), logs.is_progress_bar_enabled()
-    logs.set_verbosity_error()
+    bars = logs.is_progress_bar_enabled()
     if bars and hub.is_downloaded(name, revision):
         logs.disable_progress_bar()
     try:
-        yield {
-            "pretrained_model_name_or_path": Path(name).expanduser() if folder else name,
-            "revision": None if folder else revision,
-            "trust_remote_code": False,
-        }
+        with _quiet():
+            yield {
+                "pretrained_model_name_or_path": Path(name).expanduser() if folder else name,
+                "revision": None if folder else revision,
+                "trust_remote_code": False,
+            }
     except ReadscaleError:
         raise
     except Exception as error:  # each file format and each library below has its own
@@ -136,7 +151,6 @@ def _reading(name: str, revision: str) -> Iterator[dict[str, Any]]:
             raise hub.unavailable(name, revision, error) from None
         raise ReadscaleError(f"Cannot load the model {name}: {first_line(error)}") from None
     finally:
-        logs.set_verbosity(verbosity)
         if bars:
             logs.enable_progress_bar()
 

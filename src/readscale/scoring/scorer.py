@@ -155,7 +155,7 @@ class _Scorer:
         )
         for name, values in scores.items():
             if not np.isfinite(values).all():
-                raise non_finite(self.model.name, self.model.dtype)
+                raise non_finite(self.model.name, self.model.dtype, variant.temperature)
             # Rounding can take a word that is all but certain just below zero.
             columns[name][entries[:, 1]] = np.maximum(values, 0)
 
@@ -168,6 +168,11 @@ class _Scorer:
         notes = []
         if obstacle and variant.boundary_correction:
             notes.append(f"The boundary correction does not apply: {obstacle}.")
+        if odd := sum(gap not in ("", " ") for text in texts for gap in text.separators[:-1]):
+            notes.append(
+                f"{odd} words are followed by something other than one space, such as a line "
+                "break. The next word is charged for it, and only a space gets the correction."
+            )
         if self.start is None:
             notes.append("There is no start token, so a passage's first word has no score.")
         token = None if self.start is None else self.model.tokenizer.decode([self.start])

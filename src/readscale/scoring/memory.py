@@ -1,0 +1,29 @@
+"""Hands memory back to Linux, which would otherwise hold a model's weights twice."""
+
+import ctypes
+import gc
+import mmap
+import platform
+
+from torch import Tensor
+
+HAS_GLIBC = platform.libc_ver()[0] == "glibc"
+
+
+def discard(weight: Tensor) -> None:
+    """Give up the pages of a tensor that will not be read again.
+
+    Deleting it is not enough: it is usually part of a mapped file that other tensors keep open.
+    """
+    if HAS_GLIBC and weight.is_contiguous():
+        page = mmap.PAGESIZE
+        first, end = -(-weight.data_ptr() // page), (weight.data_ptr() + weight.nbytes) // page
+        if end > first:
+            start, length = ctypes.c_void_p(first * page), ctypes.c_size_t((end - first) * page)
+            ctypes.CDLL(None).madvise(start, length, mmap.MADV_DONTNEED)
+
+
+def release_freed() -> None:
+    gc.collect()
+    if HAS_GLIBC:
+        ctypes.CDLL(None).malloc_trim(0)
