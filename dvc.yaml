@@ -74,12 +74,4 @@ stages:
           cache: false
 
 plots:
-  - ΔLL against perplexity:
-      template: scatter
-      x:
-        reports/results.csv: ppl_word
-      y:
-        reports/results.csv: dll_per_row
-      x_label: perplexity per word
-      y_label: ΔLL per row
   - reports/figures/png

@@ -1,4 +1,5 @@
 import io
+import shutil
 import subprocess
 import sys
 import threading
@@ -96,3 +97,20 @@ def test_use_lists_the_studies(cli, monkeypatch):
 def test_the_command_line_starts_without_heavy_libraries():
     program = "import sys, readscale.cli; print({'torch', 'pandas', 'mlflow'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+
+
+def test_score_takes_a_series_of_revisions(tiny, passages, tmp_path, monkeypatch):
+    cached = tmp_path / "hub/models--org--m"
+    (cached / "refs").mkdir(parents=True)
+    for step, seed in enumerate([0, 1, 1]):
+        (cached / f"refs/step{step}").write_text(str(step) * 40)
+        shutil.copytree(tiny(seed=seed), cached / "snapshots" / (str(step) * 40))
+    monkeypatch.setenv("HF_HUB_CACHE", str(cached.parent))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    options = ["--model=org/m", *(f"--revision=step{step}" for step in range(3))]
+    program = Path(sys.executable).with_name("readscale")
+    done = subprocess.run([program, "score", passages, *options], capture_output=True, text=True)
+    assert "org/m@step1 and org/m@step2 hold the same weights" in done.stderr
+    first_words = pd.read_csv(io.StringIO(done.stdout)).groupby("revision")["surprisal"].first()
+    expected = [Oracle(tiny(seed=seed)).words("Dogs", True)[0] for seed in (0, 1, 1)]
+    np.testing.assert_allclose(first_words, expected, atol=1e-3)

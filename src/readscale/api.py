@@ -1,7 +1,7 @@
 """The functions that `import readscale` offers."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 
 from readscale.console import progress
 from readscale.errors import ReadscaleError, warn
+from readscale.scoring import hub
 from readscale.scoring.settings import Scoring, Variant
 from readscale.text import Text, text_from_string, text_from_words
 
@@ -19,7 +20,7 @@ def score(
     context: str | int | Sequence[str | int] = "text",
     boundary_correction: bool = True,
     *,
-    revision: str | None = None,
+    revision: str | Sequence[str] | None = None,
     language: str = "en",
     separator: str = " ",
     device: str | dict[str, str | int] = "auto",
@@ -29,48 +30,64 @@ def score(
 
     A text is a string, whose words lie between white space, or a list of words that `separator`
     joins. `model` is a Hugging Face id or a folder. `language` guides the search for sentences.
+    Several revisions, such as training checkpoints, add the column `revision`.
     `settings` are the other keys of `scoring` in params.yaml, such as `entropy` or `window`.
     The result's `attrs["settings"]` records how the scores were made.
     """
     scoring = Scoring.parse(
         {"context": context, "boundary_correction": boundary_correction, **settings}
     )
+    if isinstance(texts, Mapping | pd.DataFrame):
+        raise ReadscaleError(f"texts is a {type(texts).__name__}. Give a list of its texts.")
+    revisions = [revision] if isinstance(revision, str) else list(revision or [])
     given = [texts] if isinstance(texts, str) else list(texts)
     parsed = {n: _text(n, text, separator, language) for n, text in enumerate(given, 1)}
     keys = [(n, i) for n, text in parsed.items() for i in range(1, len(text.words) + 1)]
     words = pd.DataFrame(keys, columns=["text", "position"])
-    return score_words(words, list(parsed.values()), os.fspath(model), revision, device, scoring)
+    return score_words(words, list(parsed.values()), os.fspath(model), revisions, device, scoring)
 
 
 def score_words(
     keys: pd.DataFrame,
     texts: Sequence[Text],
     model: str,
-    revision: str | None,
+    revisions: Sequence[str],
     device: str | dict[str, str | int],
     scoring: Scoring,
 ) -> pd.DataFrame:
     """`score` for texts that are already split, whose words have the text and position `keys`."""
+    from readscale.scoring.memory import release_freed
     from readscale.scoring.model import load_model
     from readscale.scoring.scorer import score_texts
-
-    loaded = load_model(model, revision, scoring.dtype, device)
-    with progress(f"Scoring with {model}") as advance:
-        scored = score_texts(loaded, texts, scoring, on_progress=advance)
 
     words = keys.assign(word=[word for text in texts for word in text.words])
     plain = Variant().model_dump() | {"boundary_correction": scoring.boundary_correction[0]}
     axes = [key for key in plain if key == "context" or getattr(scoring, key) != (plain[key],)]
-    table = pd.concat(
-        [
-            words.assign(**variant.model_dump(include=set(axes))).join(
-                scores.table[["surprisal", *scoring.entropy]]
-            )
-            for variant, scores in scored.items()
-        ],
-        ignore_index=True,
-    )
-    records = [scores.record for scores in scored.values()]
+    chosen: Sequence[str | None] = revisions or [None]
+    commits = {revision: hub.resolve_revision(model, revision) for revision in chosen}
+    parts, records, weights = [], [], {}
+    for revision, commit in commits.items():
+        loaded = load_model(model, commit if revision else None, scoring.dtype, device)
+        weights[f"{model}@{revision}"] = loaded.weights_digest
+        with progress(f"Scoring with {model}") as advance:
+            scored = score_texts(loaded, texts, scoring, on_progress=advance)
+        del loaded
+        release_freed()
+        step = {"revision": revision} if len(commits) > 1 else {}
+        for variant, scores in scored.items():
+            labelled = words.assign(**variant.model_dump(include=set(axes)), **step)
+            parts.append(labelled.join(scores.table[["surprisal", *scoring.entropy]]))
+            records.append(scores.record)
+
+    table = pd.concat(parts, ignore_index=True)
+    hub.warn_of_shared_weights(weights)
+    _warn_of_caveats(table, records)
+    shared = {key: value for key, value in records[0].items() if key not in [*axes, "notes"]}
+    table.attrs["settings"] = {"model": model, **shared, "revision": ", ".join(commits.values())}
+    return table
+
+
+def _warn_of_caveats(table: pd.DataFrame, records: Sequence[dict[str, Any]]) -> None:
     for note in dict.fromkeys(note for record in records for note in record["notes"]):
         warn(note)
     if missing := table["surprisal"].isna().sum():
@@ -78,9 +95,6 @@ def score_words(
             f"{missing} of {len(table)} scores are missing: nothing came before the word, "
             "or the tokenizer has no tokens for it."
         )
-    shared = {key: value for key, value in records[0].items() if key not in [*axes, "notes"]}
-    table.attrs["settings"] = {"model": model, **shared}
-    return table
 
 
 def _text(number: int, given: Any, separator: str, language: str) -> Text:

@@ -56,7 +56,9 @@ def score(
         bool, Option(help="Charge each space to the word that it ends.")
     ] = True,
     output: Annotated[Path | None, Option("--output", "-o", help="The CSV to write.")] = None,
-    revision: Annotated[str | None, Option(help="A branch, tag or commit on the hub.")] = None,
+    revision: Annotated[
+        Many, Option(help="A branch, tag or commit on the hub. Repeatable.")
+    ] = None,
     entropy: Annotated[
         Many, Option(help="Add shannon or renyi_ORDER; with _sum, over all subwords. Repeatable.")
     ] = None,
@@ -83,7 +85,7 @@ def score(
     keys, texts = read_words(file, language, separator)
     if output and (output.is_dir() or (output.exists() and output.samefile(file))):
         raise ReadscaleError(f"--output: {output} is a folder or the input. Name another file.")
-    table = score_words(keys, texts, model, revision, device, scoring)
+    table = score_words(keys, texts, model, revision or [], device, scoring)
     content = table.to_csv(index=False, lineterminator="\n").encode()
     if output and (output.is_file() or not output.exists()) and not output.is_symlink():
         write_file(output, content)

@@ -8,8 +8,10 @@ LANGUAGE_NAMES = {
     "fi": "Finnish",
     "he": "Hebrew",
     "it": "Italian",
+    "ja": "Japanese",
     "ko": "Korean",
     "nl": "Dutch",
     "ru": "Russian",
     "tr": "Turkish",
+    "zh": "Chinese",
 }

@@ -13,6 +13,9 @@ import sentencex
 if TYPE_CHECKING:
     import pandas as pd
 
+# Double quotes anywhere, and single ones unless they are between letters.
+QUOTES = re.compile(r"""["“”„«»]|(?<!\w)['‘’‚‹›]|['‘’‹›](?!\w)""")
+
 
 @dataclass(frozen=True)
 class Text:
@@ -33,16 +36,18 @@ class Text:
 
 def text_from_words(words: Sequence[str], separators: Sequence[str], language: str) -> Text:
     """A text whose sentences are found by rule, for sources that do not mark them."""
-    pieces = [word + separator for word, separator in zip(words, separators, strict=True)]
+    # sentencex never splits inside a quotation, nor after one that it thinks is still open.
+    pieces = [
+        QUOTES.sub("", word) + separator for word, separator in zip(words, separators, strict=True)
+    ]
     found = sentencex.get_sentence_boundaries(language, "".join(pieces))
     sentence_starts = [sentence["start_index"] for sentence in found]
-    word_starts = list(accumulate(map(len, pieces), initial=0))[:-1]
-    ranks: dict[int, int] = {}
-    sentences = [
-        ranks.setdefault(bisect_right(sentence_starts, start), len(ranks) + 1)
-        for start in word_starts
-    ]
-    return Text(tuple(words), tuple(separators), tuple(sentences))
+    by_rule = [bisect_right(sentence_starts, at) for at in accumulate(map(len, pieces), initial=0)]
+    opens = (
+        index == 0 or (by_rule[index] != by_rule[index - 1] and not piece[:1].islower())
+        for index, piece in enumerate(pieces)  # “Stop!” he said, is one sentence
+    )
+    return Text(tuple(words), tuple(separators), tuple(accumulate(map(int, opens))))
 
 
 def text_from_string(passage: str, language: str = "en") -> Text:

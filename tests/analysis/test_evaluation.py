@@ -110,7 +110,7 @@ def test_models_that_would_cost_the_others_too_much_are_fitted_apart():
 
 
 def test_sentences_stand_in_where_texts_are_too_few():
-    units = [compare(*simulate(texts))[0][0].interval_over for texts in (4, 5)]
+    units = [compare(*simulate(texts))[0][0].interval_units["interval_over"] for texts in (4, 5)]
     assert units == ["sentences", "texts"]
 
 

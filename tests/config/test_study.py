@@ -37,6 +37,8 @@ def test_the_catalogue_pins_the_files_that_the_mirror_lists(mirror):
     ("changes", "message"),
     [
         ({"corpus": {}}, "unknown key 'corpus'. Choices: study, note, corpora"),
+        ({"study": ""}, "study: '' is not valid"),
+        ({"families": {"gpt2": {"languages": "all"}}}, "write `evaluate_on: all`"),
         ({"corpora": ["meco"]}, r"corpora: \['meco'\] is not valid. Give a mapping"),
         (
             {"corpora": {"mecco": {}}},
@@ -125,3 +127,15 @@ def test_checkpoints_become_models():
         "pythia-70m@step0": ("EleutherAI/pythia-70m", "step0", 0),
         "pythia-70m@step1000": ("EleutherAI/pythia-70m", "step1000", 2_097_152_000),
     }
+
+
+def test_another_revision_does_not_inherit_the_final_count_of_tokens():
+    models = {"pythia-70m": {"revision": "step1000"}, "pythia-160m": {}}
+    found = members(families={"pythia": {"models": models}})
+    assert [member.training_tokens for _, member in found[:2]] == [None, 299_892_736_000]
+
+
+def test_a_papers_protocol_with_other_settings_is_marked():
+    protocols = {"wilcox2023": {"lags": 0}, "own": {"lags": 0}, "wilcox2023-entropy-added": {}}
+    marked = {c.protocol_name for c, _ in members(protocols=protocols) if c.protocol_modified}
+    assert marked == {"wilcox2023"}

@@ -56,6 +56,7 @@ def test_meco_keeps_the_publishers_text_and_each_areas_times(real_corpus, mirror
 def test_meco_counts_its_repairs(real_corpus):
     corpus = real_corpus("meco")
     check(corpus)
+    assert corpus.words.groupby(["language", "text", "sentence"]).size().max() < 80
     assert corpus.repairs["blank areas left out"] == 9
     assert shift_warnings(corpus) == []
 

@@ -1,6 +1,6 @@
 import pytest
 
-from readscale import ReadscaleError
+from readscale import ReadscaleError, ReadscaleWarning
 from readscale.corpora.wordlist import read_words
 
 WORDS = ('"Well,', "null", "NA", "TRUE", "né")
@@ -23,7 +23,7 @@ def read(tmp_path):
         ("a.csv", 'word\n"""Well,"\nnull\nNA\nTRUE\nné\n'),
         ("a.csv", '\ufeffText; Word \r\n1;"""Well,"\r\n1;null\r\n;\r\n1;NA\r\n1;TRUE\r\n1; né\r\n'),
         ("a.tsv", 'position\tword\n5\tné\n1\t"Well,\n2\tnull\n3\tNA\n4\tTRUE\n'),
-        ("a.tsv", 'word\trt\n"""Well,"\t1\nnull\t1\nNA\t1\nTRUE\t1\nné\t1\n'),
+        ("a.tsv", 'word\ttext\n"""Well,"\t1\nnull\t1\nNA\t1\nTRUE\t1\nné\t1\n'),
         ("excel.txt", 'text\tword\n1\t"Well,\n1\tnull\n1\tNA\n1\tTRUE\n1\tné\n'),
     ],
 )
@@ -68,3 +68,12 @@ def test_a_table_keeps_its_own_keys_sentences_and_separators(read):
 def test_a_file_that_cannot_be_trusted_is_refused(read, name, content, message):
     with pytest.raises(ReadscaleError, match=message):
         read(name, content)
+
+
+def test_prose_that_mentions_a_word_is_not_a_table(read):
+    assert read("a.txt", "Thought, word, deed\n")[1][0].words == ("Thought,", "word,", "deed")
+
+
+def test_a_table_whose_texts_may_be_in_another_column_is_warned_of(read):
+    with pytest.warns(ReadscaleWarning, match="one text. If one of zone, item tells"):
+        read("a.tok", "word\tzone\titem\nIf\t1\t1\nA\t1\t2\n")

@@ -5,11 +5,12 @@ from pathlib import Path
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
-from projects import Project, toy_study
+from projects import Project, toy_study, write_yaml
 from stages import run_to_results
+from toy_corpus import VOCABULARY, interest_areas, publish
 
 from readscale import ReadscaleError, ReadscaleWarning
-from readscale.pipeline import cells, fingerprints, status
+from readscale.pipeline import cells, fingerprints, plan, score, status
 
 TABLE = pd.DataFrame({"word": ["null", None], "bits": [1.5, float("nan")]})
 CELL = cells.Cell(Path("out/a.parquet"), "f1")
@@ -145,3 +146,31 @@ def test_sibling_stages_can_run_at_once(tiny, tmp_path):
         cells.read(project.root / f"data/corpora/{n}/words.parquet") for n in ("toy", "twin")
     )
     assert toy.checksum == twin.checksum
+
+
+def test_two_repositories_never_share_scores_though_given_one_commit(tmp_path):
+    study = toy_study(tmp_path / "mirror", {"a": "org/a", "b": "org/b"})
+    for model in study["families"]["tiny"]["models"].values():
+        model["revision"] = "0" * 40
+    write_yaml(Path("params.yaml"), study)
+    words = pd.DataFrame({"language": ["en"]} | dict.fromkeys(score.SCORED_COLUMNS, "1"))
+    planned = score.planned_cells(plan.make_plan().score[0], {"toy": words})
+    assert len({cell.fingerprint for cell in planned.values()}) == 2
+
+
+def test_a_corpus_without_spaces_says_that_the_correction_does_not_apply(tiny, tmp_path):
+    phrases = "猫が 水を 飲んだ。 犬は 公園で ゆっくり 走る 私の"
+    phrases += " 友達と 昨日 大きな 家に 本を 学校から 図書館まで"
+    areas = interest_areas()
+    japanese = dict(zip(VOCABULARY, phrases.split(), strict=True))
+    areas["IA_LABEL"] = areas["IA_LABEL"].str.lower().str.strip(".").map(japanese)
+    study = toy_study(tmp_path / "mirror", {"m": tiny()})
+    study["corpora"]["toy"] = publish(areas, tmp_path / "mirror") | {
+        "languages": "ja",
+        "separator": "",
+    }
+    study["families"]["tiny"]["languages"] = "ja"
+    (result,) = run_to_results(study).iloc
+    assert result["notes"] == "The boundary correction does not apply: the text has no spaces."
+    assert not result["boundary_correction"]
+    assert result["n_rows"] == 6 * 48

@@ -163,7 +163,6 @@ def test_dvcs_own_commands(project):
     assert "score@tiny" in project.run("dvc", "dag", "--mermaid")
     project.run("dvc", "plots", "show")
     page = (project.root / "dvc_plots/index.html").read_text()
-    assert "dll_per_row" in page
     assert "toy.gaze.wilcox2023.parameters.png" in page
 
     def dll():

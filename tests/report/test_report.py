@@ -13,7 +13,8 @@ DEFAULTS = {
     **{"corpus": "c", "language": "en", "measure": "gaze", "family": "f", "protocol": "p"},
     **{"context": "text", "boundary_correction": "True", "temperature": "1.0", "layer": "last"},
     **{"start_token": "<s>", "window_scheme": "restart", "dtype": "float32", "row_set": "r"},
-    **{"n_rows": 100.0, "ppl_word": 50.0, "dll": 2.0, "p_value": 0.01, "interval_over": "texts"},
+    **{"n_rows": 100.0, "ppl_word": 50.0, "dll": 2.0, "p_value": 0.01, "interval_over": "rows"},
+    "coef_interval_over": "texts",
     **{"dll_per_row": 0.02, "dll_low": 0.01, "dll_high": 0.03},
     **{f"{key}/surprisal_lag0": 2.0 for key in ("coef", "coef_low", "coef_high")},
 }
@@ -129,3 +130,17 @@ def test_the_page_escapes_text_and_loads_nothing():
 def test_a_figure_has_the_same_bytes_each_time():
     chart = figures(runs({}, {"language": "fi"}))["parameters"].chart
     assert len({tuple(render(chart).values()) for _ in range(6)}) == 1
+
+
+def test_an_unusual_setting_is_named_in_the_legend_or_the_subtitle():
+    given = runs({"layer": "3"}, {"layer": "3", "family": "g", "boundary_correction": "False"})
+    shown = texts(figures(given)["parameters"])
+    assert {"f", "g, uncorrected"} <= set(shown)
+    assert "All: layer 3. Bars: 95% intervals over rows." in shown
+    assert "intervals over texts" in " ".join(texts(figures(given)["coefficients-surprisal"]))
+
+
+def test_a_context_that_is_alone_under_its_rule_is_still_drawn():
+    contexts = ["sentence:2:erase=0.5", "sentence:2:erase=0.25", "text"]
+    shown = texts(figures(runs(*({"model": "m", "context": c} for c in contexts)))["context"])
+    assert {"m", "m, within the sentence, erase=0.5", "2", "text"} <= set(shown)

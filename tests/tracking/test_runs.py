@@ -133,3 +133,10 @@ def test_a_server_that_is_down_gives_a_message_without_the_password(tmp_path, mo
         ):
             pass
     assert "secret" not in str(caught.value)
+
+
+def test_a_runs_hashes_follow_its_input_files(tracker):
+    for md5 in ("old", "new"):
+        logged = sync_runs(tracker, [replace(RUN, tags={"kind": "cell", "dvc.words.md5": md5})])
+    assert logged == 0
+    assert [run.data.tags["dvc.words.md5"] for run in active(tracker)] == ["new"]

@@ -16,7 +16,7 @@ ENOUGH_TEXTS = 5
 class Evaluation:
     metrics: dict[str, float]
     rows: pd.DataFrame  # every word: why it was excluded, or its held-out errors
-    interval_over: str
+    interval_units: dict[str, str]  # what counts as independent, for ΔLL and for coefficients
 
 
 def evaluate(
@@ -31,8 +31,10 @@ def evaluate(
 
     units = "texts" if data["text"].nunique() >= ENOUGH_TEXTS else "sentences"
     clusters = data.groupby(["text"] if units == "texts" else ["text", "sentence"]).ngroup()
+    over = {"interval_over": units, "coef_interval_over": units}
     if protocol.interval == "rows":
-        estimate, units = inference.rowwise_mean(gain), "rows"
+        estimate = inference.rowwise_mean(gain)
+        over["interval_over"] = "rows"
     else:
         # A useless addition makes held-out ΔLL negative, which is no finding.
         nested = set(protocol.against) <= set(protocol.predictors)
@@ -58,7 +60,7 @@ def evaluate(
         residual=full["residual"],
         baseline_residual=baseline["residual"],
     )
-    return Evaluation({name: float(value) for name, value in metrics.items()}, errors, units)
+    return Evaluation({name: float(value) for name, value in metrics.items()}, errors, over)
 
 
 def perplexities(scores: pd.DataFrame, words: pd.Series) -> dict[str, float]:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
+from pathlib import Path
 
 from readscale.analysis.protocol import Protocol
+from readscale.config import catalogue
 from readscale.config.study import Family, Model, Study
 from readscale.errors import ReadscaleError
 from readscale.schema import Schema
@@ -32,6 +34,7 @@ class Member(Schema):
     """A model in a comparison, and what its results say of it."""
 
     cell: ScoreCell
+    model_id: str
     parameters: int | None
     training_tokens: int | None
     labels: tuple[str, ...]
@@ -45,6 +48,7 @@ class Comparison(Schema):
     measure: str
     protocol_name: str
     protocol: Protocol
+    protocol_modified: bool  # it has a name from the catalogue, but other settings
     members: tuple[Member, ...]
 
     def label(self, member: Member) -> str:
@@ -81,6 +85,7 @@ def build_grid(study: Study) -> Grid:
                     measure=measure,
                     protocol_name=key,
                     protocol=protocols[key],
+                    protocol_modified=_is_modified(key, protocols[key]),
                     members=members,
                 )
                 for measure, key in product(study.corpora[corpus].measures, protocols)
@@ -111,6 +116,11 @@ def family_scoring(study: Study, family: Family) -> Scoring:
     used = {name for protocol in study.protocols.values() for name in protocol.model_columns}
     entropy = sorted((used | set(family.scoring.entropy)) - {"surprisal"})
     return family.scoring.model_copy(update={"entropy": tuple(entropy)})
+
+
+def _is_modified(name: str, protocol: Protocol) -> bool:
+    known = catalogue.entries("protocols")
+    return name in known and Protocol.parse(known[name]) != protocol
 
 
 def _can_serve(family: Family, protocol: Protocol) -> bool:
@@ -157,6 +167,7 @@ def _members(study: Study, corpus: str, language: str, name: str) -> Iterator[Me
             cell=ScoreCell(
                 corpus=corpus, language=language, family=name, model=key, variant=variant
             ),
+            model_id=Path(model.id).name if Path(model.id).is_absolute() else model.id,
             parameters=model.parameters,
             training_tokens=model.training_tokens,
             labels=tuple(labels),

@@ -81,6 +81,7 @@ def _corpus(where: str, base: Entry, own: Entry) -> Corpus:
     corpus = Corpus.parse({"measures": layout.measures} | entry | {"files": files}, where)
     _check_subset(f"{where}.measures", corpus.measures, layout.measures)
     _check_subset(f"{where}.languages", corpus.languages, base.get("languages", corpus.languages))
+    _check_subset(f"{where}.languages", corpus.languages, layout.languages or corpus.languages)
     if len(corpus.languages) > 1 and not layout.files_per_language:
         raise ReadscaleError(f"{where}.languages: the format {corpus.format} holds one language.")
     roles = layout.roles(corpus.languages)
@@ -96,6 +97,11 @@ def _family(where: str, base: Entry, own: Entry, scoring: Scoring) -> Family:
     entry["models"] = _models(f"{where}.models", entry["models"], base.get("models", {}))
     entry["scoring"] = scoring.model_dump() | _mapping(entry.get("scoring"), f"{where}.scoring")
     family = Family.parse(entry, where)
+    if "all" in family.languages:
+        raise ReadscaleError(
+            f"{where}.languages: 'all' is not valid. List those that the models were trained on, "
+            "and write `evaluate_on: all`."
+        )
     if family.published and "scoring" in own:
         raise ReadscaleError(f"{where}.scoring: published scores cannot be scored in another way.")
     return family
@@ -113,7 +119,8 @@ def _models(where: str, given: Any, known: Entry) -> Entry:
         name = key
         if "id" not in own:
             if str(key) in known:
-                own = known[key] | own
+                # The catalogue's count of tokens is that of its own revision.
+                own = known[key] | ({"training_tokens": None} if "revision" in own else {}) | own
             elif isinstance(key, str) and "/" in key:
                 name, own = PurePosixPath(key).name, {"id": key} | own
             else:

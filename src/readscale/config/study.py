@@ -32,6 +32,7 @@ class Corpus(Schema):
     languages: OneOrMore[Language]
     measures: OneOrMore[str]
     files: dict[str, Source]
+    separator: str | None = None  # between all words, in place of the format's own
     labels: AnyNumberOf[str] = ()
     licence: str = "not stated"
     credit: str = ""
@@ -61,7 +62,7 @@ class Family(Schema):
 
 
 class Study(Schema):
-    study: str
+    study: Annotated[str, Field(pattern=r"\S", max_length=200)]
     note: str = ""
     corpora: dict[str, Corpus]
     families: dict[str, Family]

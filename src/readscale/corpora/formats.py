@@ -10,6 +10,7 @@ class Format:
     files: Sequence[str]
     measures: Sequence[str]
     files_per_language: Sequence[str] = ()
+    languages: Sequence[str] = ()  # if it cannot hold just any
 
     def roles(self, languages: Sequence[str]) -> list[str]:
         own = [f"{language}/{role}" for language in languages for role in self.files_per_language]
@@ -25,6 +26,7 @@ FORMATS = {
         ["texts"],
         ["first_fixation", "gaze", "total"],
         files_per_language=["zero", "excluded"],
+        languages=["nl", "en", "fi", "de", "el", "he", "it", "ko", "ru", "es", "tr"],
     ),
     "onestop": Format(
         "readscale.corpora.onestop", ["areas"], ["first_fixation", "gaze", "go_past", "total"]

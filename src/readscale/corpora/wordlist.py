@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from readscale.errors import ReadscaleError
+from readscale.errors import ReadscaleError, warn
 from readscale.text import Text, text_from_string, text_from_words
 
 TABLE_SUFFIXES = (".csv", ".tsv")
@@ -19,8 +19,10 @@ COLUMNS = ("text", "sentence", "position", "word", "separator")
 def read_words(path: Path, language: str, separator: str) -> tuple[pd.DataFrame, list[Text]]:
     """The `text` and `position` of every word, and the texts that the words make up."""
     content = _decode(path)
-    header = _header(content.partition("\n")[0])
-    if path.suffix.lower() in TABLE_SUFFIXES or (len(header) > 1 and "word" in header):
+    first = content.partition("\n")[0]
+    # Excel saves a tab-separated table as .txt. Prose has a space after its commas.
+    has_header = "word" in _header(first) and re.search(r"\t|[,;]\S", first)
+    if path.suffix.lower() in TABLE_SUFFIXES or has_header:
         table = _read_table(path, content)
         groups = table.groupby("text", sort=False)
         texts = [_text(rows, language, separator) for _, rows in groups]
@@ -80,6 +82,11 @@ def _read_table(path: Path, content: str) -> pd.DataFrame:
 
     table = pd.DataFrame(rows.values(), index=list(rows), columns=names)
     table = table[[name for name in COLUMNS if name in names]]
+    if "text" not in names and (ignored := [name for name in names if name not in COLUMNS]):
+        warn(
+            f"{path} has no column `text`, so all its words are one text. If one of "
+            f"{', '.join(ignored)} tells texts apart, rename it."
+        )
     for name in table.columns.difference(["separator"]):
         table[name] = table[name].str.strip(" ")
         _refuse(path, table[name].str.strip() == "", f"the {name} is empty")

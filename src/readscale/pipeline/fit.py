@@ -96,7 +96,7 @@ def _compute(fit: Fit) -> None:
         raise ReadscaleError(f"Cannot fit {name}. {error}") from None
     record = {
         "name": name,
-        "params": _params(fit) | {"interval_over": evaluation.interval_over},
+        "params": _params(fit) | evaluation.interval_units,
         "metrics": evaluation.metrics
         | perplexities(fit.scores.table, fit.selection.perplexity_words),
         "surprisal_file": folders.score_file(fit.member.cell).as_posix(),
@@ -110,6 +110,8 @@ def _params(fit: Fit) -> dict[str, Any]:
     if fit.selection.apart:
         labels.append(APART)
         notes.append("Its rows differ from the rest of its family's, so their ΔLL do not compare.")
+    if comparison.protocol_modified:
+        labels.append("modified protocol")
     if comparison.protocol.published_table:
         labels.append("paper's rules")
         notes.append(
@@ -120,6 +122,7 @@ def _params(fit: Fit) -> dict[str, Any]:
     return (
         member.cell.model_dump(exclude={"variant"})
         | {"measure": comparison.measure, "protocol": comparison.protocol_name}
+        | {"model_id": member.model_id}
         | scoring
         | {key: value for key, value in declared.items() if value is not None}
         | {f"protocol.{k}": v for k, v in comparison.protocol.model_dump(mode="json").items()}

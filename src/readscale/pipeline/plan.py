@@ -97,6 +97,7 @@ def _prepare_spec(name: str, corpus: Corpus) -> PrepareSpec:
         corpus_format=corpus.format,
         languages=corpus.languages,
         files=corpus.files,
+        separator=corpus.separator,
     )
 
 

@@ -14,7 +14,7 @@ from readscale.pipeline.specs import PrepareSpec
 
 def planned_cells(spec: PrepareSpec) -> dict[str, cells.Cell]:
     checksums = {role: (file.sha256, file.member) for role, file in spec.files.items()}
-    inputs = (spec.code, spec.corpus_format, spec.languages, checksums)
+    inputs = (spec.code, spec.corpus_format, spec.languages, spec.separator, checksums)
     return {
         table: cells.Cell(folders.corpus_file(spec.name, table), digest(inputs, table))
         for table in ("words", "readings")
@@ -31,6 +31,8 @@ def run(spec: PrepareSpec) -> None:
             tables.check(corpus)
         except ReadscaleError as error:
             raise ReadscaleError(f"{spec.name}: {error}") from None
+        if spec.separator is not None:
+            corpus.words["separator"] = spec.separator
         cells.save(planned["readings"], corpus.readings, {})
         cells.save(planned["words"], corpus.words, diagnostics.summarise(corpus))
 

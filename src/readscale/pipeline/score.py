@@ -1,16 +1,15 @@
 """The `score` stage: finds a family's stale cells, and hands them to its kind of scorer."""
 
 from collections.abc import Mapping
-from itertools import combinations
 
 import pandas as pd
 
 from readscale.config.grid import ScoreCell
 from readscale.console import say
-from readscale.errors import warn
 from readscale.pipeline import cells, folders
 from readscale.pipeline.fingerprints import digest, table_digest
 from readscale.pipeline.specs import ScoreSpec
+from readscale.scoring.hub import is_folder, warn_of_shared_weights
 
 SCORED_COLUMNS = ["text", "sentence", "position", "word", "separator"]
 
@@ -18,7 +17,7 @@ SCORED_COLUMNS = ["text", "sentence", "position", "word", "separator"]
 def planned_cells(
     spec: ScoreSpec, words: Mapping[str, pd.DataFrame]
 ) -> dict[ScoreCell, cells.Cell]:
-    """The cells for the corpora whose `words` are given. No name is part of a fingerprint."""
+    """The cells for the corpora whose `words` are given. Renaming one keeps its fingerprint."""
     digests = {
         (corpus, language): table_digest(rows[SCORED_COLUMNS])
         for corpus, table in words.items()
@@ -54,23 +53,22 @@ def run(spec: ScoreSpec) -> None:
         else:
             from readscale.pipeline.score_models import compute
         compute(spec, stale, words)
-    _warn_of_shared_weights(planned)
+    warn_of_shared_weights(_weights(planned))
     say(f"score@{spec.name}: {len(stale)} computed, {len(planned) - len(stale)} reused")
 
 
 def _origin(spec: ScoreSpec, cell: ScoreCell) -> object:
     model = spec.models[cell.model]
     if spec.scoring:
-        return model.revision, spec.scoring.shared()
+        # A folder's revision is a digest of its files, wherever it lies.
+        repository = None if is_folder(model.id) else model.id
+        return repository, model.revision, spec.scoring.shared()
     assert spec.release
     files = spec.files[f"{cell.model}/{cell.language}"]
     release = spec.release.model_dump(exclude={"scores", "words", "credit", "licence"})
     return model.id, release, {role: file.sha256 for role, file in files.items()}
 
 
-def _warn_of_shared_weights(planned: Mapping[ScoreCell, cells.Cell]) -> None:
+def _weights(planned: Mapping[ScoreCell, cells.Cell]) -> dict[str, str | None]:
     a_file_each = {cell.model: stored.path for cell, stored in planned.items()}
-    weights = {model: cells.read(path).record.get("weights") for model, path in a_file_each.items()}
-    for one, other in combinations(weights, 2):
-        if weights[one] and weights[one] == weights[other]:
-            warn(f"{one} and {other} hold the same weights, so they are one point and not two.")
+    return {model: cells.read(path).record.get("weights") for model, path in a_file_each.items()}

@@ -39,6 +39,7 @@ class PrepareSpec(Spec):
     corpus_format: str
     languages: tuple[str, ...]
     files: dict[str, Source]
+    separator: str | None
 
 
 class ScoreSpec(Spec):

@@ -160,10 +160,14 @@ def _panels(layers: list[Any], points: pd.DataFrame) -> Any:
 
 
 def _finish(chart: Any, points: pd.DataFrame, title: str) -> dict[str, Any]:
-    units = " or ".join(points["interval_over"].unique())
+    units = " or ".join(
+        points["coef_interval_over" if "lag" in points else "interval_over"].unique()
+    )
     remarks = [f"{label.capitalize()}." for label in common_labels(points)]
+    if shared := points["shared"].iloc[0]:
+        remarks.append(f"All: {shared}.")
     remarks.append(f"Bars: 95% intervals over {units}.")
-    if "rank" in points:
+    if "lag" in points:
         remarks.append("A family's models run left to right as the study lists them.")
     elif points["published"].any():
         remarks.append("Dashed lines: published scores.")

@@ -1,5 +1,6 @@
 """Decides which results a line may join, and what the line is called."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import pandas as pd
@@ -7,7 +8,13 @@ import pandas as pd
 from readscale.languages import LANGUAGE_NAMES
 
 PUBLISHED, OUTSIDE = "published scores", "outside its languages"
-SETTINGS = ("context", "boundary_correction", "temperature", "layer", "window_scheme", "dtype")
+# How a setting is named, and its usual value, which goes without saying.
+SETTINGS = {
+    "context": ("context {}", "text"),
+    "temperature": ("temperature {}", "1.0"),
+    "layer": ("layer {}", "last"),
+    "dtype": ("{}", "float32"),
+}
 
 
 @dataclass(frozen=True)
@@ -29,37 +36,25 @@ AXES = (
 
 
 def arrange(results: pd.DataFrame, axis: Axis) -> pd.DataFrame:
-    """Add `x`, `order` along it, `panel`, the legend's `series`, and `line`."""
-    traits = pd.DataFrame({key: f"{key} " + results[key].fillna("unstated") for key in SETTINGS})
-    traits["boundary_correction"] = results["boundary_correction"].map(
-        {"True": "corrected", "False": "uncorrected"}
-    )
-    traits["start"] = (results["start_token"] == "none").map(
-        {True: "no start token", False: "start token"}
-    )
-    traits = traits.drop(columns=axis.column, errors="ignore")
-
+    """Add `x`, `order` along it, `panel`, the legend's `series`, `line`, and `shared` settings."""
     x = order = results[axis.column]
     if axis.name == "context":
-        x, order, traits["scope"] = zip(*results["context"].map(_place_context), strict=True)
+        x, order, _ = zip(*x.map(_place_context), strict=True)
     elif axis.line_per == "model":
         order = x.replace("last", "inf").astype(float)
-    else:
-        # Checkpoints make a line per model, except along size, where they make one per step.
-        parts = results["model"].str.partition("@")
-        checkpoint = parts[2] if axis.name == "parameters" else parts[0]
-        traits["checkpoint"] = checkpoint.where(parts[1] != "", "")
 
     series, published = results["family"], results["labels"].str.contains(PUBLISHED)
     if axis.line_per == "model":
-        is_shared = results.groupby("model")["family"].transform("nunique") > 1
-        series = results["model"].mask(is_shared, results["model"] + " (" + series + ")")
+        in_several = results.groupby("model")["family"].transform("nunique") > 1
+        series = results["model"].mask(in_several, results["model"] + " (" + series + ")")
     series = series.mask(published & ~series.str.contains("published"), series + " (published)")
-    for name, trait in traits.items():
-        varies = trait.groupby(results["family"]).transform("nunique") > 1
-        if name == "context":  # it matters more than size, so it is named between families too
-            varies |= (trait != "context text") & (trait.nunique() > 1)
-        series = series.mask(varies & (trait != ""), series + ", " + trait)
+    shared = []
+    for trait, notable in _traits(results, axis):
+        if trait.nunique() == 1:
+            shared += list(trait[notable][:1])
+            continue
+        splits_family = trait.groupby(results["family"]).transform("nunique") > 1
+        series = series.mask((notable | splits_family) & (trait != ""), series + ", " + trait)
     series += results["labels"].map(_own_labels(results))
     return results.assign(
         x=x,
@@ -67,21 +62,42 @@ def arrange(results: pd.DataFrame, axis: Axis) -> pd.DataFrame:
         panel=results["language"].map(lambda code: LANGUAGE_NAMES.get(code, code)),
         series=series,
         line=series + results["row_set"],
+        shared=", ".join(shared),
         published=published,
         outside=results["labels"].str.contains(OUTSIDE),
     )
 
 
+def _traits(results: pd.DataFrame, axis: Axis) -> Iterator[tuple[pd.Series, pd.Series]]:
+    """What must be the same along a line, in words, and where a figure should always say it."""
+    for key, (phrase, usual) in SETTINGS.items():
+        if key != axis.column:
+            values = results[key].fillna(usual)
+            yield values.map(phrase.format), values != usual
+    corrected = results["boundary_correction"] == "True"
+    yield corrected.map({True: "corrected", False: "uncorrected"}), ~corrected
+    yield "windows " + results["window_scheme"], results["window_scheme"] == "oh2023"
+    never = pd.Series(False, index=results.index)
+    starts = results["start_token"] != "none"
+    yield starts.map({True: "start token", False: "no start token"}), never
+    if axis.name == "context":
+        rule = results["context"].map(lambda context: _place_context(context)[2])
+        yield rule, rule != ""
+    elif axis.line_per == "family":
+        # Checkpoints make a line per model, except along size, where they make one per step.
+        parts = results["model"].str.partition("@")
+        yield parts[2 if axis.name == "parameters" else 0].where(parts[1] != "", ""), never
+
+
 def worth_drawing(points: pd.DataFrame, axis: Axis) -> pd.DataFrame:
-    """Leave out points with no place on the axis, and families that do not move along it."""
+    """Leave out points with no place on the axis, and those that nothing moves along it."""
     points = points[points["order"].notna()]
-    if axis.line_per == "family":
-        points = points[points["order"] > 0]  # the scale is logarithmic
+    if axis.line_per == "model":
+        return points[points.groupby(["family", "model"])[axis.column].transform("nunique") > 1]
+    points = points[points["order"] > 0]  # the scale is logarithmic
     along = points.groupby(["panel", "series"])["x"]
-    keep = along.transform("nunique") > 1
-    if axis.name in ("parameters", "perplexity"):
-        keep |= along.transform("size") == 1
-    return points[keep]
+    is_alone = (along.transform("size") == 1) & (axis.name != "tokens")
+    return points[(along.transform("nunique") > 1) | is_alone]
 
 
 def common_labels(results: pd.DataFrame) -> list[str]:
@@ -108,5 +124,5 @@ def _place_context(context: str) -> tuple[str, float, str]:
     length, _, erasure = (rest or scope).partition(":")
     tick = "sentence" if length == "all" else length
     rank = float(tick) if tick.isdigit() else {"sentence": 1e9, "text": 2e9}.get(tick, float("nan"))
-    rule = "within the sentence" if rest else "across sentences"
+    rule = "within the sentence" if rest else ""
     return tick, rank, f"{rule}, {erasure}" if erasure else rule

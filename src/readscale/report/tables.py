@@ -18,8 +18,17 @@ OUTCOMES = [
     "dll_high",
     "p_value",
 ]
-CAVEATS = ["labels", "notes", "interval_over", "row_set"]
-SCORING = ["start_token", "window", "stride", "window_scheme", "dtype", "revision"]
+CAVEATS = ["labels", "notes", "interval_over", "coef_interval_over", "row_set"]
+SCORING = [
+    "model_id",
+    "seed",
+    "start_token",
+    "window",
+    "stride",
+    "window_scheme",
+    "dtype",
+    "revision",
+]
 EXCLUSIONS = ["no_time", "text_start", "no_frequency", "no_score", "no_score_in_other_model"]
 
 Runs = Sequence[Mapping[str, Any]]
@@ -28,8 +37,18 @@ Runs = Sequence[Mapping[str, Any]]
 def results_table(runs: Runs) -> pd.DataFrame:
     excluded = [f"excluded_{reason}" for reason in EXCLUSIONS]
     table = pd.DataFrame(runs).rename(columns=lambda name: name.replace("excluded/", "excluded_"))
+    protocol = sorted(name for name in table if name.startswith("protocol."))
     table = table.reindex(
-        columns=[*CELL, *VARIANT, *OUTCOMES, *CAVEATS, *SCORING, *excluded, "fingerprint"]
+        columns=[
+            *CELL,
+            *VARIANT,
+            *OUTCOMES,
+            *CAVEATS,
+            *SCORING,
+            *protocol,
+            *excluded,
+            "fingerprint",
+        ]
     )
     table = table.fillna(dict.fromkeys(excluded, 0)).astype({"labels": "str", "notes": "str"})
     for name in ("parameters", "training_tokens", "n_rows", "window", "stride", *excluded):
@@ -69,4 +88,6 @@ def headline_metrics(results: pd.DataFrame) -> dict[str, Any]:
             for key in (corpus, language, measure, family):
                 branch = branch.setdefault(key, {})
             branch[name] = {key: float(f"{cell[key]:.5g}") for key in ("dll_per_row", "ppl_word")}
+            if cell["labels"]:
+                branch[name]["labels"] = cell["labels"]
     return metrics

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from mlflow.entities import Metric, Param
+from mlflow.entities import Metric, Param, RunTag
 
 from readscale.errors import ReadscaleError
 from readscale.tracking.store import Tracker
@@ -53,6 +53,8 @@ def sync_runs(
         if keep is None:
             _log(tracker, run)
             logged += 1
+        else:
+            _update_inputs(tracker, keep, run)
         on_progress(done / len(runs))
     return logged
 
@@ -96,6 +98,14 @@ def _agrees(tracker: Tracker, found: Any, run: Run) -> bool:
         )
         and (not run.artifacts or set(run.artifacts) <= set(_artifacts(tracker, found.info.run_id)))
     )
+
+
+def _update_inputs(tracker: Tracker, found: Any, run: Run) -> None:
+    """An input file can change around a cell, as when its corpus gains a language."""
+    inputs = {key: value for key, value in run.tags.items() if key.startswith("dvc.")}
+    if not inputs.items() <= found.data.tags.items():
+        tags = [RunTag(key, value) for key, value in run.tags.items()]
+        tracker.client.log_batch(found.info.run_id, tags=tags)
 
 
 def _artifacts(tracker: Tracker, run_id: str, folder: str | None = None) -> Iterator[str]:
