@@ -38,5 +38,6 @@ endif
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
 		"readscale needs Python 3.11 or later. Try: make PYTHON=python3.11 $(MAKECMDGOALS)")'
 	$(PYTHON) -m venv $(CLEAR) .venv
-	"$(BIN)/python" -m pip install --constraint constraints.txt --editable ".[dev]"
+	@echo "Installing into .venv, which takes a few minutes the first time."
+	"$(BIN)/python" -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
 	@echo "$(CURDIR)" > $@
