@@ -4,6 +4,7 @@ torch sends matrix products to MKL, which on AMD processors runs at under half t
 which torch also ships.
 """
 
+import os
 import platform
 from typing import Any
 
@@ -15,6 +16,11 @@ from transformers.pytorch_utils import Conv1D
 from readscale.scoring.memory import discard
 
 TYPICAL_ROWS = 1024
+
+# oneDNN and torch each keep compiled code for the last 1,024 shapes. Nearly every batch has new
+# ones, so memory would grow with the text. Both read their limit on first use.
+for _limit in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+    os.environ.setdefault(_limit, "32")
 
 
 def suits_onednn(weight: Tensor) -> bool:
