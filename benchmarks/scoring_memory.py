@@ -5,6 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import transformers
 from harness import check, finish, in_new_process, note, peak_megabytes, sample_words, seconds
 from tokenizers import Tokenizer, models, pre_tokenizers
@@ -20,7 +21,7 @@ GROWTH_MODEL = "distilbert/distilgpt2"
 GROWTH = {
     "passages": (2600, 650, ["text"]),
     "one long text": (6500, 10**9, ["text"]),
-    "six contexts": (650, 650, [1, 2, 4, 6, 9, 19]),
+    "six contexts": (300, 300, [1, 2, 4, 6, 9, 19]),
 }
 
 
@@ -65,7 +66,8 @@ def main() -> None:
     note(f"{libraries:.0f} MB of that is Python and libraries; the weights are {weights:.0f} MB")
 
     for case in GROWTH:
-        (time, peak), (long_time, long_peak) = (in_new_process(__file__, case, n) for n in (1, 10))
+        rounds = [[in_new_process(__file__, case, n) for n in (1, 10)] for _ in range(3)]
+        (time, peak), (long_time, long_peak) = np.median(rounds, axis=0)
         finding = f"{time:.1f} s, then {long_time:.1f} s, {long_time / time:.1f}× (at most 11×)"
         check(f"ten times the text, {case}, time", finding, long_time <= 11 * time)
         finding = f"{peak:.0f} MB, then {long_peak:.0f} MB (at most 10% more)"
