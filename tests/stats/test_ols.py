@@ -86,3 +86,22 @@ def test_the_interval_covers_when_texts_differ_and_one_over_rows_does_not():
     over_texts = [inference.clustered_mean(draw, clusters, True) for draw in draws]
     assert 0.92 < np.mean([e.low < 0 < e.high for e in over_texts]) < 0.98
     assert np.mean([e.low < 0 < e.high for e in map(inference.rowwise_mean, draws[:40])]) < 0.7
+
+
+def test_the_permutation_test_matches_every_permutation():
+    one, other = np.random.default_rng(3).normal(0, [[1], [1.5]], (2, 13))
+    exact = stats.permutation_test(
+        (one**2, other**2), lambda a, b, axis: (a - b).mean(axis), permutation_type="samples"
+    )
+    test = inference.permutation_test(one, other, draws=40_000)
+    assert test.mean == pytest.approx(exact.statistic)
+    assert test.p_value == pytest.approx(exact.pvalue, abs=0.01)
+
+
+def test_the_permutation_test_holds_its_level_on_many_rows_and_needs_the_same_rows():
+    pairs = np.random.default_rng(4).normal(size=(60, 2, 9000))
+    p_values = [inference.permutation_test(*pair, draws=200).p_value for pair in pairs]
+    assert stats.kstest(p_values, "uniform").pvalue > 0.01
+    assert inference.permutation_test(pairs[0, 0], 1.1 * pairs[0, 1]).p_value == 1 / 1001
+    with pytest.raises(ReadscaleError, match="same rows"):
+        inference.permutation_test([1, 2, np.nan], [np.nan, 2, 3])

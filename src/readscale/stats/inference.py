@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import stats
 
 from readscale.errors import ReadscaleError
@@ -33,8 +34,30 @@ def clustered_mean(values: pd.Series, clusters: pd.Series, one_sided: bool) -> E
 
 def rowwise_mean(values: pd.Series, draws: int = 500) -> Estimate:
     """±1.96 standard errors and a two-sided sign-flip test, as if rows were independent."""
-    test = stats.permutation_test(
-        (values.to_numpy(),), np.mean, permutation_type="samples", n_resamples=draws, rng=0
-    )
     mean, half_width = values.mean(), 1.96 * values.sem()
-    return Estimate(mean, mean - half_width, mean + half_width, test.pvalue)
+    return Estimate(mean, mean - half_width, mean + half_width, _sign_flips(values, draws))
+
+
+def permutation_test(residuals: ArrayLike, others: ArrayLike, draws: int = 1000) -> Estimate:
+    """The paired, two-sided permutation test of two models' squared residuals on the same rows.
+
+    `mean` is negative where the first model errs less. Rows count as independent.
+    """
+    one, other = (pd.Series(values, dtype=float) for values in (residuals, others))
+    if not (one.index.equals(other.index) and one.isna().equals(other.isna()) and one.count() > 1):
+        raise ReadscaleError("The two sets of residuals must be for the same rows, two or more.")
+    return rowwise_mean((one**2 - other**2).dropna(), draws)
+
+
+def _sign_flips(values: pd.Series, draws: int) -> float:
+    """scipy's permutation_test does this too, but takes minutes on a corpus of per-reader rows."""
+    # Each byte of randomness chooses among the 256 signed sums of eight values.
+    octets = np.pad(values.to_numpy(float), (0, -len(values) % 8)).reshape(-1, 8)
+    signs = 2.0 * np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1) - 1
+    random, sums = np.random.default_rng(0), np.zeros(draws)
+    for start in range(0, len(octets), 1024):
+        choices = octets[start : start + 1024] @ signs.T
+        drawn = random.integers(256, size=(len(choices), draws), dtype=np.uint8)
+        sums += np.take_along_axis(choices, drawn, axis=1).sum(axis=0)
+    as_extreme = np.abs(sums) >= abs(values.sum()) * (1 - 1e-12)
+    return float((as_extreme.sum() + 1) / (draws + 1))

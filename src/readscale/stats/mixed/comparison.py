@@ -1,0 +1,65 @@
+"""The likelihood-ratio test, for fits that it is valid for."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import stats
+
+from readscale.errors import ReadscaleError
+from readscale.stats.mixed.columns import Floats
+from readscale.stats.mixed.design import RandomTerm
+from readscale.stats.mixed.model import MixedModel
+
+
+@dataclass(frozen=True)
+class LikelihoodRatio:
+    dll: float
+    chi_squared: float
+    df: int
+    p_value: float
+
+
+def likelihood_ratio_test(one: MixedModel, other: MixedModel) -> LikelihoodRatio:
+    """The larger model against the smaller, in either order.
+
+    As in lme4, the reference is χ², which is conservative when a variance is tested.
+    """
+    small, large = sorted((one, other), key=lambda model: model.n_parameters)
+    if small.reml or large.reml:
+        raise ReadscaleError("REML likelihoods do not compare. Fit both models with reml=False.")
+    if not (small.converged and large.converged):
+        raise ReadscaleError("A fit that did not converge has no likelihood to compare.")
+    inner, outer = small._design, large._design
+    if not (inner.data.index.equals(outer.data.index) and np.array_equal(inner.y, outer.y)):
+        raise ReadscaleError(
+            f"The models were fitted to different rows or responses ({small.n_rows} and "
+            f"{large.n_rows} rows). Fit both to one table."
+        )
+
+    absent = [
+        name
+        for name, column in zip(inner.fixed.names, inner.fixed.values.T, strict=True)
+        if not _spans(outer.fixed.values, column[:, None])
+    ]
+    absent += [str(t.part) for t in inner.terms if not any(_holds(o, t) for o in outer.terms)]
+    if absent:
+        raise ReadscaleError(f"The models are not nested: {large.formula} lacks {absent[0]}.")
+    if (df := large.n_parameters - small.n_parameters) == 0:
+        raise ReadscaleError("The two models are the same, so there is nothing to test.")
+    dll = large.loglik - small.loglik
+    if dll < -0.001:
+        raise ReadscaleError("The larger model fits worse. Refit it with the smaller as its start.")
+    return LikelihoodRatio(dll, 2 * dll, df, float(stats.chi2.sf(2 * dll, df)))
+
+
+def _holds(outer: RandomTerm, inner: RandomTerm) -> bool:
+    """By their values, since a name can stand for other numbers in another table."""
+    pairs = len(np.unique(outer.codes * len(inner.levels) + inner.codes))
+    same_groups = pairs == len(outer.levels) == len(inner.levels)
+    return same_groups and _spans(outer.columns.values, inner.columns.values)
+
+
+def _spans(outer: Floats, inner: Floats) -> bool:
+    basis, _ = np.linalg.qr(outer)
+    unexplained = np.linalg.norm(inner - basis @ (basis.T @ inner), axis=0)
+    return bool((unexplained <= 1e-8 * np.linalg.norm(inner, axis=0)).all())

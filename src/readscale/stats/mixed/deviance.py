@@ -1,0 +1,79 @@
+"""The deviance with β and σ² profiled out, and its derivatives in the entries of each G.
+
+    ML:    log|V| + n (1 + log(2π r²/n)),    where r² = y'Py
+    REML:  the same with n − p for n, plus log|X'V⁻¹X|
+
+V is linear in those entries, so the quadratic models of this function are good ones.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.linalg import block_diag
+
+from readscale.stats.mixed import cone
+from readscale.stats.mixed.columns import Floats
+from readscale.stats.mixed.crossproducts import Crossproducts
+from readscale.stats.mixed.elimination import Elimination
+
+
+class Deviance:
+    def __init__(self, cross: Crossproducts, covariances: Sequence[Floats], reml: bool) -> None:
+        self.cross, self.covariances, self.reml = cross, covariances, reml
+        self.elimination = Elimination(cross, covariances)
+        self.solution = self.elimination.solve(cross.wy)
+        self.squares = cross.yy - cross.wy @ self.solution
+        self.degrees = cross.rows - reml * cross.fixed
+        self.variance = self.squares / self.degrees
+        logdets = self.elimination.logdet_v + reml * self.elimination.logdet_information
+        # Rounding can leave no residual at all when a G is enormous.
+        fit = np.log(2 * np.pi * self.variance) if self.variance > 0 else np.inf
+        self.value = float(logdets + self.degrees * (1 + fit))
+
+    def derivatives(self) -> tuple[Floats, Floats]:
+        """The exact gradient, and a positive definite estimate of the expected curvature."""
+        cross = self.cross
+        leftover = (cross.wy - cross.gram @ self.solution) / np.sqrt(self.variance)
+        scores = [leftover[columns] for columns in cross.columns]  # Z'Py / σ, a row per level
+        traces = self.elimination.traces(self.reml)
+        pairs = list(zip(traces, scores, strict=True))
+        gradient = cone.to_vector([trace - score.T @ score for trace, score in pairs])
+
+        # What a balanced design would have. It keeps the curvature definite with few levels.
+        balanced = block_diag(*(cone.congruence(_floored(t)) / len(s) for t, s in pairs))
+        return gradient, self._average_information(
+            [_as_expected(*p) for p in pairs]
+        ) + 0.02 * balanced
+
+    def _average_information(self, scores: Sequence[Floats]) -> Floats:
+        """u_i'P u_j for u_i = (∂V/∂i) Py, less the part that a change of σ² absorbs."""
+        cross = self.cross
+        effects = []
+        for columns, score in zip(cross.columns, scores, strict=True):
+            for element in cone.basis(score.shape[1]):
+                effects.append(np.zeros(cross.size))
+                effects[-1][columns] = score @ element
+        directions = np.column_stack(effects)
+        wu = cross.gram @ directions
+        information = wu.T @ (directions - self.elimination.solve(wu))
+        sizes = directions.T @ (cross.wy - cross.gram @ self.solution)
+        information -= np.outer(sizes, sizes) / self.squares
+        return (information + information.T) / 2
+
+
+def _as_expected(trace: Floats, score: Floats) -> Floats:
+    """The scores, rescaled to the spread that the current G predicts for them.
+
+    Average information is Fisher's times the ratio of their observed to their predicted spread,
+    and so can at most double a variance in a step. Without that ratio, steps are Fisher scoring.
+    """
+    root = np.linalg.cholesky(_floored(trace))
+    standard = np.linalg.solve(root, score.T).T
+    ratios, axes = np.linalg.eigh(standard.T @ standard)
+    return standard @ (axes / np.sqrt(ratios.clip(1e-6))) @ axes.T @ root.T
+
+
+def _floored(trace: Floats) -> Floats:
+    """Under REML, effects that X also contains have no information at all."""
+    values, axes = np.linalg.eigh((trace + trace.T) / 2)
+    return (axes * values.clip(1e-10 * max(1, values[-1]))) @ axes.T

@@ -1,0 +1,97 @@
+"""Fits a design on a well-conditioned scale, and gives the estimates on the user's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg
+
+from readscale.stats.mixed.columns import Floats
+from readscale.stats.mixed.crossproducts import Crossproducts, Effects
+from readscale.stats.mixed.design import Design, RandomTerm
+from readscale.stats.mixed.elimination import Elimination
+from readscale.stats.mixed.optimiser import Convergence, minimise
+
+COLD_START = 0.02
+# A variance below this share of the residual's counts as zero. It is lme4's threshold, squared.
+SINGULAR = 1e-8
+# With few effects in all, or few levels in a term, the likelihood can have several maxima.
+FEW_EFFECTS, FEW_LEVELS = 2000, 10
+OTHER_STARTS = (1.0, 30.0)
+
+
+@dataclass(frozen=True)
+class Estimates:
+    beta: Floats
+    beta_covariance: Floats
+    variance: float
+    relative: list[Floats]  # each term's G
+    modes: list[Floats]  # each term's, a row per level
+    loglik: float
+    singular: list[bool]
+    convergence: Convergence
+
+
+def estimate(design: Design, reml: bool, start: Sequence[Floats | None]) -> Estimates:
+    """`start` has a G for each term, with NaN for the variances that it does not know, or None."""
+    # Orthonormal X, and y without what X explains, keep cancellation out of r².
+    x, x_scale = linalg.qr(design.fixed.values, mode="economic", check_finite=False)
+    projection = x.T @ design.y
+    # Unit, uncorrelated columns within a term change its G, but not the model.
+    scales = [_whitening(term.columns.values) for term in design.terms]
+    effects = [_effects(term, scale) for term, scale in zip(design.terms, scales, strict=True)]
+    cross = Crossproducts(effects, x, design.y - x @ projection)
+
+    best, convergence = minimise(cross, list(map(_starting_point, scales, start)), reml)
+    if effects and (cross.size < FEW_EFFECTS or min(e.levels for e in effects) < FEW_LEVELS):
+        for size in OTHER_STARTS:
+            other, outcome = minimise(cross, [size * np.eye(len(scale)) for scale in scales], reml)
+            if other.value < best.value - 1e-4:
+                best, convergence = other, outcome
+
+    unscale = np.linalg.inv(x_scale)
+    logdet_x = 2 * np.log(np.abs(np.diag(x_scale))).sum()
+    return Estimates(
+        beta=unscale @ (projection + best.solution[cross.size - cross.fixed :]),
+        beta_covariance=best.variance * unscale @ best.elimination.fixed_covariance() @ unscale.T,
+        variance=float(best.variance),
+        relative=[s @ g @ s.T for s, g in zip(scales, best.covariances, strict=True)],
+        modes=[best.solution[own] @ s.T for s, own in zip(scales, cross.columns, strict=True)],
+        loglik=float(-(best.value + reml * logdet_x) / 2),
+        singular=list(map(_is_singular, best.covariances)),
+        convergence=convergence,
+    )
+
+
+def log_density(design: Design, estimates: Estimates) -> float:
+    """Of all the design's rows together, at fixed estimates, with the effects integrated out."""
+    residual = design.y - design.fixed.values @ estimates.beta
+    effects = [_effects(term, np.eye(len(term.columns.names))) for term in design.terms]
+    cross = Crossproducts(effects, np.empty((len(residual), 0)), residual)
+    elimination = Elimination(cross, estimates.relative)
+    squares = cross.yy - cross.wy @ elimination.solve(cross.wy)
+    scale = len(residual) * np.log(2 * np.pi * estimates.variance)
+    return float(-(elimination.logdet_v + scale + squares / estimates.variance) / 2)
+
+
+def _whitening(values: Floats) -> Floats:
+    return np.linalg.inv(np.linalg.qr(values, mode="r")) * np.sqrt(len(values))
+
+
+def _effects(term: RandomTerm, scale: Floats) -> Effects:
+    return Effects(term.part.group_name, term.codes, term.columns.values @ scale)
+
+
+def _starting_point(scale: Floats, known: Floats | None) -> Floats:
+    if known is None:
+        return COLD_START * np.eye(len(scale))
+    unscale = np.linalg.inv(scale)
+    given = unscale @ np.nan_to_num(known) @ unscale.T
+    # A new effect begins about as large as the smallest known one.
+    return (
+        given + np.diag(np.isnan(np.diag(known))) * np.diag(given)[~np.isnan(np.diag(known))].min()
+    )
+
+
+def _is_singular(covariance: Floats) -> bool:
+    return bool(np.linalg.eigvalsh(covariance)[0] < SINGULAR)
