@@ -106,3 +106,18 @@ def test_gpt2_on_natural_stories(mirror):
     np.testing.assert_allclose(
         ours["surprisal"][same], theirs["surprisal"][same] / math.log(2), atol=1e-3, rtol=0
     )
+
+
+@pytest.mark.usefixtures("in_empty_folder")
+def test_oh_and_schulers_model_on_natural_stories():
+    study = {
+        "corpora": {"natural_stories": {}},
+        "families": {"gpt2": {"models": ["distilgpt2"]}},
+        "scoring": {"window_scheme": "oh2023", "boundary_correction": False},
+        "protocols": {"oh2023": {}, "odd": {"base": "oh2023", "partition": "odd"}},
+    }
+    results = run_to_results(study)
+    assert list(results["n_rows"]) == [384_570, 384_017]
+    assert list(results["baseline_loglik"]) == pytest.approx([-19633.983, -21488.239], abs=0.002)
+    assert list(results["dll"]) == pytest.approx([584.0, 702.9], abs=0.5)
+    assert list(results.filter(regex="n_rows|excluded/").sum(axis=1)) == [1_013_377] * 2

@@ -96,6 +96,20 @@ def score(
     say("; ".join(f"{key}: {value}" for key, value in table.attrs["settings"].items()))
 
 
+@app.command()
+def export(
+    output: Annotated[Path, Option("--output", "-o", help="The folder to write to.")] = Path(
+        "exports"
+    ),
+    format: Annotated[str, Option(help="csv or parquet.")] = "csv",
+) -> None:
+    """Write each row's time, predictors, scores, residuals and reason for exclusion."""
+    from readscale.pipeline.export import export
+
+    for path in export(output, format):
+        say(f"Wrote {path}")
+
+
 @stage.command("validate")
 def validate_params() -> None:
     from readscale.pipeline.plan import validate

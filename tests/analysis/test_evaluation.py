@@ -5,7 +5,8 @@ from toy_corpus import VOCABULARY
 
 from readscale import ReadscaleError
 from readscale.analysis.evaluation import evaluate, perplexities
-from readscale.analysis.predictors import model_rows, unigram_surprisal, word_rows
+from readscale.analysis.observations import observe
+from readscale.analysis.predictors import model_predictors, unigram_surprisal
 from readscale.analysis.protocol import Protocol
 from readscale.analysis.rows import select_rows
 
@@ -33,8 +34,8 @@ def simulate(texts=10, length=100, slopes=(3, 1.5), seed=0):
 
 
 def compare(words, readings, *models, protocol=PROTOCOL):
-    rows = word_rows(words, readings, "gaze", protocol)
-    predictors = [model_rows(rows, scores, protocol) for scores in models]
+    rows = observe(words, readings, "gaze", protocol)
+    predictors = [model_predictors(words, scores, protocol) for scores in models]
     selections = select_rows(rows, predictors, [m["surprisal"].notna() for m in models], protocol)
     results = [evaluate(rows, *pair, protocol) for pair in zip(predictors, selections, strict=True)]
     return results, selections
@@ -74,8 +75,8 @@ def test_the_unit_of_surprisal_does_not_move_dll():
 
 def test_lags_are_taken_before_exclusions_and_never_cross_texts():
     words, readings, scores = simulate()
-    rows = word_rows(words, readings.drop(index=10), "gaze", PROTOCOL)
-    lagged = model_rows(rows, scores, PROTOCOL)["surprisal_lag1"]
+    rows = observe(words, readings.drop(index=10), "gaze", PROTOCOL)
+    lagged = rows.spread(model_predictors(words, scores, PROTOCOL))["surprisal_lag1"]
     assert lagged[11] == scores["surprisal"][10]
     assert np.isnan(lagged[100])
 
@@ -110,7 +111,7 @@ def test_models_that_would_cost_the_others_too_much_are_fitted_apart():
 
 
 def test_sentences_stand_in_where_texts_are_too_few():
-    units = [compare(*simulate(texts))[0][0].interval_units["interval_over"] for texts in (4, 5)]
+    units = [compare(*simulate(texts))[0][0].method["interval_over"] for texts in (4, 5)]
     assert units == ["sentences", "texts"]
 
 

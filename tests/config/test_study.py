@@ -37,6 +37,16 @@ def test_the_catalogue_pins_the_files_that_the_mirror_lists(mirror):
     ("changes", "message"),
     [
         ({"corpus": {}}, "unknown key 'corpus'. Choices: study, note, corpora"),
+        ({"protocols": {"p": {"formula": "lenght + predictors"}}}, "no column lenght. Choices"),
+        ({"protocols": {"p": {"formula": "length + (1 | reader)"}}}, "the term `predictors`"),
+        ({"protocols": {"p": {"formula": "predictors + (1 | reader"}}}, "p.formula: .* not closed"),
+        ({"protocols": {"p": {"exclude": {"slow": "time >"}}}}, "p.exclude.slow: 'time >'"),
+        ({"protocols": {"p": {"transform": "log"}}}, "needs `skips: excluded`"),
+        ({"protocols": {"p": {"cases": {"ja": {"lags": -1}}}}}, "p.cases.ja.lags: -1"),
+        ({"protocols": {"p": {"cases": {"Japanese": {}}}}}, "p.cases: 'Japanese' .* eye_tracking"),
+        ({"protocols": {"oh2023": {"controls": "length"}}}, "has a formula"),
+        ({"protocols": {"p": {"exclude": {"one": "reader == 3"}}}}, "named by strings"),
+        ({"protocols": {"oh2023": {"formula": "log(length) + predictors"}}}, "Use scale"),
         ({"study": ""}, "study: '' is not valid"),
         ({"families": {"gpt2": {"languages": "all"}}}, "write `evaluate_on: all`"),
         ({"corpora": ["meco"]}, r"corpora: \['meco'\] is not valid. Give a mapping"),
@@ -139,3 +149,15 @@ def test_a_papers_protocol_with_other_settings_is_marked():
     protocols = {"wilcox2023": {"lags": 0}, "own": {"lags": 0}, "wilcox2023-entropy-added": {}}
     marked = {c.protocol_name for c, _ in members(protocols=protocols) if c.protocol_modified}
     assert marked == {"wilcox2023"}
+
+
+def test_a_protocol_takes_the_form_for_its_language_and_measure_unless_the_user_overrides_it():
+    def protocol(name, **own):
+        return parse_study(BASE | {"protocols": {name: own}}).protocols[name]
+
+    lags = [protocol("kuribayashi2021").for_case("gaze", code).lags for code in ("en", "ja")]
+    assert lags == [2, 0]
+    assert protocol("kuribayashi2021", lags=1).for_case("ja").lags == 1
+    found = members(corpora={"meco": {}, "natural_stories": {}}, protocols={"oh2023": {}})
+    has_saccades = {c.measure for c, _ in found if "saccade_length" in c.protocol.formula}
+    assert has_saccades == {"first_fixation", "gaze", "total"}

@@ -14,7 +14,8 @@ DEFAULTS = {
     **{"context": "text", "boundary_correction": "True", "temperature": "1.0", "layer": "last"},
     **{"start_token": "<s>", "window_scheme": "restart", "dtype": "float32", "row_set": "r"},
     **{"n_rows": 100.0, "ppl_word": 50.0, "dll": 2.0, "p_value": 0.01, "interval_over": "rows"},
-    "coef_interval_over": "texts",
+    **{"coef_interval_over": "texts", "coef_unit": "ms per bit"},
+    **{"protocol.normalise": "rows", "protocol.folds": "10"},
     **{"dll_per_row": 0.02, "dll_low": 0.01, "dll_high": 0.03},
     **{f"{key}/surprisal_lag0": 2.0 for key in ("coef", "coef_low", "coef_high")},
 }
@@ -144,3 +145,21 @@ def test_a_context_that_is_alone_under_its_rule_is_still_drawn():
     contexts = ["sentence:2:erase=0.5", "sentence:2:erase=0.25", "text"]
     shown = texts(figures(runs(*({"model": "m", "context": c} for c in contexts)))["context"])
     assert {"m", "m, within the sentence, erase=0.5", "2", "text"} <= set(shown)
+
+
+def test_a_fit_that_did_not_converge_is_listed_but_never_drawn():
+    good, bad = runs({}, {"labels": "did not converge"})
+    bad = {key: value for key, value in bad.items() if not key.startswith(("dll", "p_", "coef"))}
+    assert list(tables.results_table([good, bad])["dll"].isna()) == [False, True]
+    (points,) = figures([good, bad])["parameters"].chart["datasets"].values()
+    assert [point["model"] for point in points] == ["m1"]
+    assert figures([bad]) == {}
+    study = {"name": "s", "note": "", "corpora": {}, "families": {}, "left_out": []}
+    assert "did not converge" in write_page(study, {}, tables.results_table([bad]), [])
+
+
+def test_a_protocol_may_ask_for_the_total():
+    (points,) = (
+        figures(runs({"protocol.normalise": "none"}))["parameters"].chart["datasets"].values()
+    )
+    assert [points[0][key] for key in ("low", "y", "high")] == pytest.approx([1, 2, 3])

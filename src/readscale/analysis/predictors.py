@@ -1,41 +1,54 @@
-"""A row per word of one language, with its time and its predictors at every lag."""
+"""Predictors, a row per word of one language. No word is left out, so lags are true neighbours."""
 
 import math
 import string
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Callable, Collection
 
 import pandas as pd
 
-from readscale.analysis.protocol import Protocol
-from readscale.corpora.tables import times_of_words
+from readscale.analysis.protocol import LAGGED, Protocol, split_lag
 from readscale.errors import ReadscaleError
 
 
-def word_rows(
-    words: pd.DataFrame, readings: pd.DataFrame, measure: str, protocol: Protocol
-) -> pd.DataFrame:
-    """What all models share. No row is excluded here, so that lags are true neighbours."""
-    words = words.reset_index(drop=True)
-    rows = words[["text", "sentence", "position"]].assign(
-        time=times_of_words(words, readings, measure, protocol.skips)
+def word_predictors(words: pd.DataFrame, wanted: Collection[str]) -> pd.DataFrame:
+    """Where each word stands, and those of `wanted` that follow from its spelling."""
+    sentences = words.groupby(["text", "sentence"], sort=False)
+    table = words[["text", "position"]].assign(
+        sentence=sentences.ngroup() + 1,
+        word_token=range(len(words)),
+        word_type=pd.factorize(words["word"])[0],
+        word_position=sentences.cumcount() + 1,
+        sentence_first=sentences.cumcount() == 0,
+        sentence_last=sentences.cumcount(ascending=False) == 0,
     )
-    if protocol.published_table:
-        return rows
-    controls = pd.DataFrame({"length": words["word"].str.len().astype(float)})
-    if "frequency" in protocol.controls:
-        controls["frequency"] = unigram_surprisal(words["word"], words["language"].iloc[0])
-    return rows.join(_lagged(controls, protocol.controls, rows["text"], protocol.lags))
+    measure: dict[str, Callable[[pd.Series], pd.Series]] = {
+        "length": lambda spelt: spelt.str.len().astype(float),
+        "frequency": lambda spelt: unigram_surprisal(spelt, words["language"].iloc[0]),
+        "has_punctuation": lambda spelt: spelt.map(lambda word: _has(word, "P")),
+        "has_digit": lambda spelt: spelt.map(lambda word: _has(word, "Nd")),
+    }
+    for base in LAGGED:
+        lags = {name: split_lag(name)[1] for name in wanted if split_lag(name)[0] == base}
+        if lags:
+            values = measure[base](words["word"]).groupby(words["text"])
+            before_text = False if base.startswith("has_") else math.nan
+            for name in sorted(lags):
+                table[name] = values.shift(lags[name], fill_value=before_text)
+    return table
 
 
-def model_rows(rows: pd.DataFrame, scores: pd.DataFrame, protocol: Protocol) -> pd.DataFrame:
-    """One model's predictors, for the same words."""
+def model_predictors(words: pd.DataFrame, scores: pd.DataFrame, protocol: Protocol) -> pd.DataFrame:
+    """One model's predictors at every lag."""
     keys = ["text", "position"]
-    if rows[keys].to_numpy().tolist() != scores[keys].to_numpy().tolist():
+    if words[keys].to_numpy().tolist() != scores[keys].to_numpy().tolist():
         raise ReadscaleError("The scores are not for this corpus's words. Run `dvc repro`.")
     if protocol.published_table:
         terms = protocol.terms([*protocol.controls, *protocol.model_columns])
         return pd.DataFrame({term: scores[f"table/{term}"] for term in terms})
-    return _lagged(scores, protocol.model_columns, rows["text"], protocol.lags)
+    by_text = scores.groupby("text")
+    lagged = {term: split_lag(term) for term in protocol.terms(protocol.model_columns)}
+    return pd.DataFrame({term: by_text[name].shift(lag) for term, (name, lag) in lagged.items()})
 
 
 def unigram_surprisal(words: pd.Series, language: str) -> pd.Series:
@@ -46,7 +59,7 @@ def unigram_surprisal(words: pd.Series, language: str) -> pd.Series:
     if listed not in wordfreq.available_languages():  # it would use a related language instead
         raise ReadscaleError(
             f"wordfreq has no frequencies for the language {language!r}. "
-            "Use a protocol with `controls: [length]`."
+            "Use a protocol that does not name frequency."
         )
 
     def bits(word: str) -> float:
@@ -56,10 +69,5 @@ def unigram_surprisal(words: pd.Series, language: str) -> pd.Series:
     return words.map(bits)
 
 
-def _lagged(table: pd.DataFrame, names: Sequence[str], texts: pd.Series, lags: int) -> pd.DataFrame:
-    columns = {
-        f"{name}_lag{lag}": table[name].groupby(texts).shift(lag)
-        for name in names
-        for lag in range(lags + 1)
-    }
-    return pd.DataFrame(columns, index=table.index)
+def _has(word: str, category: str) -> bool:
+    return any(unicodedata.category(character).startswith(category) for character in word)

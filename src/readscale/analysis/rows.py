@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
+from readscale.analysis.observations import Observations
 from readscale.analysis.protocol import Protocol
 
 # The share of their rows that the other models may lose to one model.
@@ -13,7 +15,7 @@ TOLERATED_LOSS = 0.02
 
 @dataclass(frozen=True)
 class Selection:
-    excluded: pd.Series  # why each word is left out; "" if it is fitted
+    excluded: pd.Series  # why each row is left out; "" if it is fitted
     perplexity_words: pd.Series  # those that every model of the comparison scored
     apart: bool
 
@@ -23,30 +25,27 @@ class Selection:
 
 
 def select_rows(
-    rows: pd.DataFrame,
+    observations: Observations,
     predictors: Sequence[pd.DataFrame],
     scored: Sequence[pd.Series],
     protocol: Protocol,
 ) -> list[Selection]:
-    """A selection per model, given its predictors and which words it scored."""
-    common = {
-        "no_time": rows["time"].isna(),
-        "text_start": rows.groupby("text").cumcount() < protocol.lags,
-        "no_frequency": rows.filter(like="frequency_lag").isna().any(axis=1),
-    }
-    possible = ~pd.DataFrame(common).any(axis=1)
-    usable = [possible & columns.notna().all(axis=1) for columns in predictors]
+    """A selection per model, given its predictors for each word and which words it scored."""
+    possible = ~pd.DataFrame(observations.excluded).any(axis=1)
+    usable = [possible & observations.spread(own.notna()).all(axis=1) for own in predictors]
     groups = [[i] for i in range(len(usable))] if protocol.published_table else _groups(usable)
 
     selections = {}
     for rank, group in enumerate(groups):
         shared = _in_all([usable[member] for member in group])
         for member in group:
-            reasons = common | {"no_score": ~usable[member], "no_score_in_other_model": ~shared}
+            reasons = observations.excluded | {
+                "no_score": ~usable[member],
+                "no_score_in_other_model": ~shared,
+            }
+            first = np.select(list(reasons.values()), range(1, len(reasons) + 1)).astype("int8")
             selections[member] = Selection(
-                excluded=pd.Series("", index=rows.index).case_when(
-                    [(applies, reason) for reason, applies in reasons.items()]
-                ),
+                excluded=pd.Series(pd.Categorical.from_codes(first, ["", *reasons])),
                 perplexity_words=_in_all([scored[other] for other in group]),
                 apart=rank > 0 and not protocol.published_table,
             )

@@ -9,6 +9,7 @@ from pathlib import Path
 from readscale.analysis.protocol import Protocol
 from readscale.config import catalogue
 from readscale.config.study import Family, Model, Study
+from readscale.corpora.formats import EYE_MEASURES
 from readscale.errors import ReadscaleError
 from readscale.schema import Schema
 from readscale.scoring.settings import Scoring, Variant
@@ -84,7 +85,7 @@ def build_grid(study: Study) -> Grid:
                     language=language,
                     measure=measure,
                     protocol_name=key,
-                    protocol=protocols[key],
+                    protocol=protocols[key].for_case(*_cases(measure, language)),
                     protocol_modified=_is_modified(key, protocols[key]),
                     members=members,
                 )
@@ -116,6 +117,10 @@ def family_scoring(study: Study, family: Family) -> Scoring:
     used = {name for protocol in study.protocols.values() for name in protocol.model_columns}
     entropy = sorted((used | set(family.scoring.entropy)) - {"surprisal"})
     return family.scoring.model_copy(update={"entropy": tuple(entropy)})
+
+
+def _cases(measure: str, language: str) -> list[str]:
+    return [*(["eye_tracking"] if measure in EYE_MEASURES else []), measure, language]
 
 
 def _is_modified(name: str, protocol: Protocol) -> bool:

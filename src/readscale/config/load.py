@@ -8,7 +8,7 @@ from typing import Any
 from readscale.analysis.protocol import Protocol
 from readscale.config import catalogue
 from readscale.config.study import Corpus, Family, Study
-from readscale.corpora.formats import FORMATS
+from readscale.corpora.formats import FORMATS, MEASURES
 from readscale.errors import ReadscaleError, invalid_choice
 from readscale.scoring.settings import Entropy, Scoring
 
@@ -136,7 +136,20 @@ def _models(where: str, given: Any, known: Entry) -> Entry:
 
 
 def _protocol(where: str, base: Entry, own: Entry) -> Protocol:
-    protocol = Protocol.parse(base | own, where)
+    # What the user sets holds in every case.
+    cases = {
+        case: {key: value for key, value in changes.items() if key not in own}
+        for case, changes in base.get("cases", {}).items()
+    }
+    protocol = Protocol.parse(base | {"cases": cases} | own, where)
+    if protocol.formula and "controls" in own:
+        raise ReadscaleError(f"{where}.controls: this protocol has a formula. Change that instead.")
+    for case, changes in protocol.cases.items():
+        if case not in ("eye_tracking", *MEASURES) and not re.fullmatch(r"[a-z]{2,3}", case):
+            raise invalid_choice(f"{where}.cases", case, ["eye_tracking", *MEASURES, "a language"])
+        if changes.keys() & {"predictors", "against", "published_table", "cases"}:
+            raise ReadscaleError(f"{where}.cases.{case}: a case cannot change what is compared.")
+        Protocol.parse(protocol.model_dump() | changes, f"{where}.cases.{case}")
     for key in ("predictors", "against"):
         for name in getattr(protocol, key):
             try:

@@ -3,7 +3,8 @@
 import math
 from typing import Any
 
-from readscale.corpora.tables import MEASURES, Corpus, times_of_words
+from readscale.corpora.formats import MEASURES
+from readscale.corpora.tables import Corpus, times_of_words
 
 # A neighbour must win by this many standard errors, so that chance raises few alarms.
 MARGIN = 2

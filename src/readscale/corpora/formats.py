@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+EYE_MEASURES = ("first_fixation", "gaze", "go_past", "total")
+MEASURES = (*EYE_MEASURES, "self_paced", "maze")
+
 
 @dataclass(frozen=True)
 class Format:
@@ -28,7 +31,5 @@ FORMATS = {
         files_per_language=["zero", "excluded"],
         languages=["nl", "en", "fi", "de", "el", "he", "it", "ko", "ru", "es", "tr"],
     ),
-    "onestop": Format(
-        "readscale.corpora.onestop", ["areas"], ["first_fixation", "gaze", "go_past", "total"]
-    ),
+    "onestop": Format("readscale.corpora.onestop", ["areas"], EYE_MEASURES),
 }

@@ -7,11 +7,10 @@ from typing import Any
 
 import pandas as pd
 
+from readscale.corpora.formats import EYE_MEASURES, MEASURES
 from readscale.errors import ReadscaleError, first_line
 from readscale.text import Text
 
-EYE_MEASURES = ("first_fixation", "gaze", "go_past", "total")
-MEASURES = (*EYE_MEASURES, "self_paced", "maze")
 WORD_KEY = ["language", "text", "position"]
 
 

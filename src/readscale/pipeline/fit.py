@@ -6,8 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from readscale.analysis.evaluation import evaluate, perplexities
-from readscale.analysis.predictors import model_rows, word_rows
+from readscale.analysis.evaluation import Evaluation, Regress, evaluate, perplexities
+from readscale.analysis.observations import Observations, observe
+from readscale.analysis.predictors import model_predictors
+from readscale.analysis.regression import Regression, regress
 from readscale.analysis.rows import TOLERATED_LOSS, Selection, select_rows
 from readscale.config.grid import Comparison, Member, ScoreCell
 from readscale.console import progress, say
@@ -15,6 +17,8 @@ from readscale.errors import ReadscaleError, warn
 from readscale.pipeline import cells, folders
 from readscale.pipeline.fingerprints import digest, table_digest
 from readscale.pipeline.specs import FitSpec
+from readscale.stats.mixed.design import used_columns
+from readscale.stats.mixed.formula import Formula
 
 APART = "fitted apart"
 
@@ -24,79 +28,107 @@ class Fit:
     cell: cells.Cell
     comparison: Comparison
     member: Member
-    rows: pd.DataFrame
+    observations: Observations
     scores: cells.Stored
+    predictors: pd.DataFrame
     selection: Selection
 
 
-def run(spec: FitSpec) -> None:
-    words, readings = (
-        cells.read(folders.corpus_file(spec.name, table)).table for table in ("words", "readings")
-    )
-    fits = [
+class Planner:
+    """Chooses each cell's rows, on which its fingerprint depends."""
+
+    def __init__(self, spec: FitSpec, words: pd.DataFrame, readings: pd.DataFrame) -> None:
+        self.spec, self.tables = spec, (words, readings)
+        self.observed: dict[str, tuple[Observations, str]] = {}  # shared by the families
+
+    def fits(
+        self, comparison: Comparison, scores_of: Callable[[ScoreCell], cells.Stored]
+    ) -> Iterator[Fit]:
+        observations, shared = self._observe(comparison)
+        scores = [scores_of(member.cell) for member in comparison.members]
+        predictors = [
+            model_predictors(observations.words, s.table, comparison.protocol) for s in scores
+        ]
+        scored = [stored.table["uncorrected"].notna() for stored in scores]
+        selections = select_rows(observations, predictors, scored, comparison.protocol)
+        for member, stored, own, selection in zip(
+            comparison.members, scores, predictors, selections, strict=True
+        ):
+            chosen = [
+                table_digest(s.to_frame("s"))
+                for s in (selection.excluded, selection.perplexity_words)
+            ]
+            fingerprint = digest(
+                shared, member.model_dump(mode="json"), stored.checksum, chosen, selection.apart
+            )
+            cell = cells.Cell(folders.result_file(comparison, member.cell), fingerprint)
+            yield Fit(cell, comparison, member, observations, stored, own, selection)
+
+    def _observe(self, comparison: Comparison) -> tuple[Observations, str]:
+        settings = comparison.model_dump_json(exclude={"members"})
+        if settings not in self.observed:
+            words, readings = (t[t["language"] == comparison.language] for t in self.tables)
+            found = observe(words, readings, comparison.measure, comparison.protocol)
+            self.observed[settings] = (
+                found,
+                digest(self.spec.code, settings, table_digest(found.table)),
+            )
+        return self.observed[settings]
+
+
+def fits_of_outputs(spec: FitSpec) -> list[Fit]:
+    tables = (cells.read(folders.corpus_file(spec.name, t)).table for t in ("words", "readings"))
+    planner = Planner(spec, *tables)
+    return [
         fit
         for comparison in spec.comparisons
-        for fit in planned_fits(spec, comparison, words, readings, _read_scores)
+        for fit in planner.fits(comparison, lambda cell: cells.read(folders.score_file(cell)))
     ]
+
+
+def run(spec: FitSpec) -> None:
+    fits = fits_of_outputs(spec)
     missing = set(cells.reconcile(folders.RESULTS / spec.name, [fit.cell for fit in fits]))
     stale = [fit for fit in fits if fit.cell in missing]
+    alike: dict[int, list[Fit]] = {}
+    for fit in stale:
+        alike.setdefault(id(fit.observations), []).append(fit)
     with progress(f"Fitting {spec.name}") as advance:
-        for done, fit in enumerate(stale, 1):
-            _compute(fit)
-            advance(done / len(stale))
+        done = 0
+        for group in alike.values():
+            baselines = _remembering_regress()
+            for fit in group:
+                _compute(fit, baselines)
+                advance((done := done + 1) / len(stale))
     for label in dict.fromkeys(fit.member.cell.label for fit in fits if fit.selection.apart):
         warn(f"{label} is {APART}: it would cost its family over {TOLERATED_LOSS:.0%} of the rows.")
     say(f"fit@{spec.name}: {len(stale)} computed, {len(fits) - len(stale)} reused")
 
 
-def planned_fits(
-    spec: FitSpec,
-    comparison: Comparison,
-    words: pd.DataFrame,
-    readings: pd.DataFrame,
-    scores_of: Callable[[ScoreCell], cells.Stored],
-) -> Iterator[Fit]:
-    protocol = comparison.protocol
-    words, readings = (t[t["language"] == comparison.language] for t in (words, readings))
-    rows = word_rows(words, readings, comparison.measure, protocol)
-    scores = [scores_of(member.cell) for member in comparison.members]
-    selections = select_rows(
-        rows,
-        [model_rows(rows, stored.table, protocol) for stored in scores],
-        [stored.table["uncorrected"].notna() for stored in scores],
-        protocol,
-    )
-    shared = (
-        spec.code,
-        comparison.model_dump(mode="json", exclude={"members"}),
-        table_digest(rows),
-    )
-    for member, stored, selection in zip(comparison.members, scores, selections, strict=True):
-        chosen = pd.DataFrame({"rows": selection.excluded, "words": selection.perplexity_words})
-        own = (
-            member.model_dump(mode="json"),
-            stored.checksum,
-            table_digest(chosen),
-            selection.apart,
-        )
-        cell = cells.Cell(folders.result_file(comparison, member.cell), digest(shared, own))
-        yield Fit(cell, comparison, member, rows, stored, selection)
+def _remembering_regress() -> Regress:
+    """So that models with the same rows, in any family, share one fit of their baseline."""
+    fitted: dict[str, Regression] = {}
+
+    def remembered(formula: Formula, data: pd.DataFrame, folds: int | None) -> Regression:
+        key = digest(str(formula), folds, table_digest(used_columns(formula, data).reset_index()))
+        if key not in fitted:
+            fitted[key] = regress(formula, data, folds)
+        return fitted[key]
+
+    return remembered
 
 
-def _read_scores(cell: ScoreCell) -> cells.Stored:
-    return cells.read(folders.score_file(cell))
-
-
-def _compute(fit: Fit) -> None:
+def _compute(fit: Fit, baselines: Regress) -> None:
     protocol, name = fit.comparison.protocol, fit.comparison.label(fit.member)
     try:
-        predictors = model_rows(fit.rows, fit.scores.table, protocol)
-        evaluation = evaluate(fit.rows, predictors, fit.selection, protocol)
+        evaluation = evaluate(fit.observations, fit.predictors, fit.selection, protocol, baselines)
     except ReadscaleError as error:
         raise ReadscaleError(f"Cannot fit {name}. {error}") from None
+    for label in evaluation.labels:
+        warn(f"{name} {label}, and has no ΔLL.")
     record = {
         "name": name,
-        "params": _params(fit) | evaluation.interval_units,
+        "params": _params(fit, evaluation),
         "metrics": evaluation.metrics
         | perplexities(fit.scores.table, fit.selection.perplexity_words),
         "surprisal_file": folders.score_file(fit.member.cell).as_posix(),
@@ -104,20 +136,27 @@ def _compute(fit: Fit) -> None:
     cells.save(fit.cell, evaluation.rows, record)
 
 
-def _params(fit: Fit) -> dict[str, Any]:
+def _params(fit: Fit, evaluation: Evaluation) -> dict[str, Any]:
     comparison, member, scoring = fit.comparison, fit.member, fit.scores.record
-    labels, notes = list(member.labels), list(scoring["notes"])
+    protocol = comparison.protocol
+    labels = [*member.labels, *protocol.labels, *evaluation.labels]
+    notes = [*scoring["notes"], *filter(None, [protocol.note]), *evaluation.notes]
     if fit.selection.apart:
         labels.append(APART)
         notes.append("Its rows differ from the rest of its family's, so their ΔLL do not compare.")
     if comparison.protocol_modified:
         labels.append("modified protocol")
-    if comparison.protocol.published_table:
+    if protocol.published_table:
         labels.append("paper's rules")
         notes.append(
             "To match the paper's digits, each model keeps its own rows "
             "and a token with no score counts as 0 bits."
         )
+    # The formula that was really fitted is in the evaluation's method.
+    settings = protocol.model_dump(
+        mode="json", exclude={"cases", "controls", "formula", "labels", "note"}
+    )
+    settings["exclude"] = [f"{reason}: {rule}" for reason, rule in protocol.exclude.items()]
     declared = {"parameters": member.parameters, "training_tokens": member.training_tokens}
     return (
         member.cell.model_dump(exclude={"variant"})
@@ -125,10 +164,11 @@ def _params(fit: Fit) -> dict[str, Any]:
         | {"model_id": member.model_id}
         | scoring
         | {key: value for key, value in declared.items() if value is not None}
-        | {f"protocol.{k}": v for k, v in comparison.protocol.model_dump(mode="json").items()}
+        | {f"protocol.{key}": value for key, value in settings.items()}
+        | evaluation.method
         | {
             "labels": "; ".join(labels),
             "notes": " ".join(notes),
-            "row_set": table_digest(fit.rows[["text", "position"]][fit.selection.fitted])[:12],
+            "row_set": table_digest(fit.observations.keys[fit.selection.fitted])[:12],
         }
     )

@@ -11,6 +11,7 @@ from readscale.config.load import load_study
 from readscale.config.study import Corpus, Study
 from readscale.console import say
 from readscale.corpora.formats import FORMATS
+from readscale.corpora.sources import Source
 from readscale.errors import ReadscaleError
 from readscale.pipeline import cells, folders
 from readscale.pipeline.fingerprints import code_digest, digest
@@ -23,6 +24,7 @@ from readscale.pipeline.specs import (
     Spec,
     TrackSpec,
 )
+from readscale.published.release import Release
 from readscale.scoring.hub import resolve_revision
 
 
@@ -116,18 +118,21 @@ def _score_spec(name: str, study: Study, grid: Grid) -> ScoreSpec:
             scoring=family_scoring(study, family),
         )
 
-    files = {}
-    for cell in score_cells:
-        paths = {"scores": release.scores[cell.language], "words": release.words}
-        files[f"{cell.model}/{cell.language}"] = {
-            role: pinned_source(path.replace("{}", models[cell.model].id), f"families.{name}")
-            for role, path in paths.items()
-            if path
-        }
+    files = {
+        f"{cell.model}/{cell.language}": published_files(
+            release, models[cell.model].id, cell.language, f"families.{name}"
+        )
+        for cell in score_cells
+    }
     code = code_digest("readscale.pipeline.score_published")
     return ScoreSpec(
         name=name, code=code, models=models, cells=score_cells, release=release, files=files
     )
+
+
+def published_files(release: Release, model: str, language: str, where: str) -> dict[str, Source]:
+    paths = {"scores": release.scores[language], "words": release.words}
+    return {role: pinned_source(p.replace("{}", model), where) for role, p in paths.items() if p}
 
 
 def _compare_spec(study: Study, grid: Grid) -> CompareSpec:

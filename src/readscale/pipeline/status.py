@@ -76,12 +76,13 @@ def _check_fits(
     scores: dict[ScoreCell, cells.Stored],
 ) -> None:
     for spec in plan.fit:
+        tables = corpora.get(spec.name)
+        planner = tables and fit.Planner(spec, tables["words"], tables["readings"])
         for comparison in spec.comparisons:
             ready = set()
             # A model that is not yet scored may change the rows of its whole comparison.
-            if all(member.cell in scores for member in comparison.members):
-                words, readings = corpora[spec.name].values()
-                fits = fit.planned_fits(spec, comparison, words, readings, scores.__getitem__)
+            if planner and all(member.cell in scores for member in comparison.members):
+                fits = planner.fits(comparison, scores.__getitem__)
                 ready = {planned.member for planned in fits if cells.find(planned.cell)}
             status.cells += [
                 (f"fit@{spec.name}", comparison.label(member), member not in ready)

@@ -39,7 +39,8 @@ def study_figures(
     results: pd.DataFrame, coefficients: pd.DataFrame, corpus_titles: Mapping[str, str]
 ) -> list[Figure]:
     figures = []
-    for key, cells in results.groupby(["corpus", "measure", "protocol"], sort=False):
+    converged = results[results["dll"].notna()]
+    for key, cells in converged.groupby(["corpus", "measure", "protocol"], sort=False):
         corpus, measure, protocol = key
         section = f"{corpus_titles[corpus]}, {MEASURE_NAMES.get(measure, measure)} ({protocol})"
         charts = [*_dll_charts(cells), *_coefficient_charts(cells, coefficients)]
@@ -55,9 +56,15 @@ def _dll_charts(cells: pd.DataFrame) -> Iterator[Drawn]:
         points = worth_drawing(arranged, axis)
         if points.empty:
             continue
-        points = points.rename(columns={"dll_per_row": "y", "dll_low": "low", "dll_high": "high"})
+        is_total = (points["protocol.normalise"] == "none").all()
+        rows = points["n_rows"] if is_total else 1
+        points = points.assign(
+            y=points["dll_per_row"] * rows,
+            low=points["dll_low"] * rows,
+            high=points["dll_high"] * rows,
+        )
         style = _style(arranged, points)
-        base = _base("ΔLL per word", _x_axis(axis, points))
+        base = _base("ΔLL" if is_total else "ΔLL per row", _x_axis(axis, points))
         if axis.line_per == "model":
             base = base.encode(xOffset=alt.XOffset("series:N", sort=style["order"]))
         dashes = alt.Scale(domain=[False, True], range=[[1, 0], [5, 3]])
@@ -82,12 +89,16 @@ def _coefficient_charts(cells: pd.DataFrame, coefficients: pd.DataFrame) -> Iter
     arranged = arrange(cells, AXES[2])
     arranged["rank"] = arranged.groupby("panel").cumcount()
     slopes = coefficients[["fingerprint", "predictor", "lag", "estimate", "low", "high"]]
-    slopes = slopes[~slopes["predictor"].isin(["intercept", "length", "frequency"])]
+    slopes = slopes[
+        slopes["lag"].notna() & slopes["predictor"].astype(str).str.match("surprisal|shannon|renyi")
+    ]
     for predictor, points in arranged.merge(slopes, on="fingerprint").groupby("predictor"):
         points = points.assign(x=points["lag"], y=points["estimate"])
         style = _style(arranged, points)
         x = alt.X("x:O", title="Lag (words back)", axis=alt.Axis(labelAngle=0))
-        base = _base("Slowdown (ms per bit)", x.scale(paddingInner=0.3))
+        base = _base(
+            f"Slowdown ({' or '.join(points['coef_unit'].unique())})", x.scale(paddingInner=0.3)
+        )
         base = base.encode(xOffset="rank:O")
         chart = _panels([_zero(), _intervals(base, style), _markers(base, style, 26)], points)
         chart = chart.resolve_scale(xOffset="independent")
@@ -171,6 +182,8 @@ def _finish(chart: Any, points: pd.DataFrame, title: str) -> dict[str, Any]:
         remarks.append("A family's models run left to right as the study lists them.")
     elif points["published"].any():
         remarks.append("Dashed lines: published scores.")
+    if points["protocol.folds"].isna().any():
+        remarks.append("Fitted and scored on the same rows.")
     if points["outside"].any():
         remarks.append("Hollow points: a model outside its training languages.")
     subtitle = textwrap.wrap(" ".join(remarks), 95 if points["panel"].nunique() == 1 else 160)

@@ -21,14 +21,14 @@ def write_page(
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     environment.filters["size"] = _size
     template = environment.from_string(Path(__file__).with_suffix(".html").read_text("utf-8"))
-    noted = results[results["notes"] != ""]
+    noted = results[results["notes"] != ""].groupby(["corpus", "protocol", "notes"], sort=False)
     return template.render(
         study=study,
         summaries=summaries,
         sections=[(name, list(group)) for name, group in groupby(figures, lambda f: f.section)],
         charts={figure.name: figure.chart for figure in figures},
         results=results.astype(object).where(results.notna(), None).to_dict("records"),
-        notes=noted[["family", "notes"]].drop_duplicates().to_numpy().tolist(),
+        notes=[(*key, ", ".join(families.unique())) for key, families in noted["family"]],
         viewer=viewer_script(),
     )
 

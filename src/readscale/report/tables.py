@@ -17,8 +17,11 @@ OUTCOMES = [
     "dll_low",
     "dll_high",
     "p_value",
+    "p_permutation",
+    "baseline_loglik",
 ]
-CAVEATS = ["labels", "notes", "interval_over", "coef_interval_over", "row_set"]
+CAVEATS = ["labels", "notes", "row_set"]
+METHOD = ["formula", "baseline_formula", "test", "interval_over", "coef_interval_over", "coef_unit"]
 SCORING = [
     "model_id",
     "seed",
@@ -29,21 +32,26 @@ SCORING = [
     "dtype",
     "revision",
 ]
+HEADLINE = ["dll_per_row", "ppl_word"]
 EXCLUSIONS = ["no_time", "text_start", "no_frequency", "no_score", "no_score_in_other_model"]
 
 Runs = Sequence[Mapping[str, Any]]
 
 
 def results_table(runs: Runs) -> pd.DataFrame:
-    excluded = [f"excluded_{reason}" for reason in EXCLUSIONS]
     table = pd.DataFrame(runs).rename(columns=lambda name: name.replace("excluded/", "excluded_"))
-    protocol = sorted(name for name in table if name.startswith("protocol."))
+    excluded = [f"excluded_{reason}" for reason in EXCLUSIONS]
+    excluded += sorted(
+        name for name in table if name.startswith("excluded_") and name not in excluded
+    )
+    protocol = sorted({"protocol.folds", *table.filter(like="protocol.")})
     table = table.reindex(
         columns=[
             *CELL,
             *VARIANT,
             *OUTCOMES,
             *CAVEATS,
+            *METHOD,
             *SCORING,
             *protocol,
             *excluded,
@@ -57,11 +65,11 @@ def results_table(runs: Runs) -> pd.DataFrame:
 
 
 def coefficients_table(runs: Runs) -> pd.DataFrame:
-    """A row per cell and term, in ms per unit of the predictor."""
+    """A row per cell and term."""
     rows = []
     for run in runs:
         for term in sorted(key.removeprefix("coef/") for key in run if key.startswith("coef/")):
-            lagged = re.fullmatch(r"(.+)_lag(\d+)", term)
+            lagged = re.fullmatch(r"((?:(?!_by_).)+)_lag(\d+)", term)
             rows.append(
                 {
                     "fingerprint": run["fingerprint"],
@@ -72,8 +80,12 @@ def coefficients_table(runs: Runs) -> pd.DataFrame:
                     "high": run[f"coef_high/{term}"],
                 }
             )
-    cells = results_table(runs)[[*CELL, *VARIANT, "labels", "fingerprint"]]
-    return cells.merge(pd.DataFrame(rows).astype({"lag": "Int64"}), on="fingerprint")
+    columns = ["fingerprint", "predictor", "lag", "estimate", "low", "high"]
+    cells = results_table(runs)[[*CELL, *VARIANT, "labels", "coef_unit", "fingerprint"]]
+    return cells.merge(
+        pd.DataFrame(rows, columns=columns).astype({"lag": "Int64", "fingerprint": "str"}),
+        on="fingerprint",
+    )
 
 
 def headline_metrics(results: pd.DataFrame) -> dict[str, Any]:
@@ -87,7 +99,9 @@ def headline_metrics(results: pd.DataFrame) -> dict[str, Any]:
             branch = metrics
             for key in (corpus, language, measure, family):
                 branch = branch.setdefault(key, {})
-            branch[name] = {key: float(f"{cell[key]:.5g}") for key in ("dll_per_row", "ppl_word")}
+            branch[name] = {
+                key: float(f"{value:.5g}") for key, value in cell[HEADLINE].dropna().items()
+            }
             if cell["labels"]:
                 branch[name]["labels"] = cell["labels"]
     return metrics

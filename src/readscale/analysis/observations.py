@@ -1,0 +1,118 @@
+"""The rows that a protocol regresses, and those that it excludes whatever the model."""
+
+import ast
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from readscale.analysis.predictors import word_predictors
+from readscale.analysis.protocol import COVARIATES, PLACEHOLDER, Protocol, names_in, split_lag
+from readscale.corpora.formats import EYE_MEASURES
+from readscale.corpora.tables import WORD_KEY, times_of_words
+from readscale.errors import ReadscaleError, first_line
+
+
+@dataclass(frozen=True)
+class Observations:
+    words: pd.DataFrame
+    table: pd.DataFrame  # a row per word, or per reader and word, in text order
+    excluded: dict[str, pd.Series]  # a mask per reason, the first of which counts
+    notes: list[str]
+
+    @property
+    def keys(self) -> pd.DataFrame:
+        return self.table.filter(["text", "position", "reader"])
+
+    def spread(self, by_word: pd.DataFrame) -> pd.DataFrame:
+        """A table with a row per word, repeated for each row here."""
+        return by_word.iloc[self.table["word_token"]].set_axis(self.table.index)
+
+
+def observe(
+    words: pd.DataFrame, readings: pd.DataFrame, measure: str, protocol: Protocol
+) -> Observations:
+    """For the words and readings of one language."""
+    words = words.reset_index(drop=True)
+    regressed = [] if protocol.published_table else names_in(protocol.right_side)
+    wanted = {*regressed, *(name for rule in protocol.exclude.values() for name in names_in(rule))}
+    covariates = [name for name in COVARIATES if name in wanted]
+    table = word_predictors(words, wanted).join(words.filter(covariates))
+    notes = []
+    if protocol.rows == "readers" and readings["reader"].notna().any():
+        table = _by_reader(table, readings, measure, protocol, covariates)
+    else:
+        table["time"] = times_of_words(words, readings, measure, protocol.skips)
+        if protocol.rows == "readers":
+            notes.append("The corpus has only word means, so they stand in for readers' times.")
+    table = table.drop(
+        columns=[name for name in table.filter(covariates) if table[name].isna().all()]
+    )
+    read = table["time"][table["time"] > 0]
+    table["time_z"] = (table["time"] - read.mean()) / read.std()
+
+    excluded = {"no_time": table["time"].isna()}
+    for reason, rule in protocol.exclude.items():
+        possible = [part for part in _alternatives(rule) if set(names_in(part)) <= set(table)]
+        if possible:
+            excluded[reason] = _applies(table, reason, " or ".join(possible))
+        if absent := ", ".join(name for name in names_in(rule) if name not in table):
+            extent = "partly left out" if possible else "left out"
+            notes.append(f"The exclusion {reason} was {extent}: there is no {absent}.")
+    if protocol.partition != "all":
+        kept = ~pd.DataFrame(excluded).any(axis=1)
+        excluded["other_half"] = _parity(table, kept) != (protocol.partition == "odd")
+    lags = max(protocol.lags, *(split_lag(name)[1] for name in [PLACEHOLDER, *regressed]))
+    missing = table.filter(regressed).isna()
+    excluded["text_start"] = table["position"] <= lags
+    excluded["no_frequency"] = missing.filter(like="frequency").any(axis=1)
+    excluded["no_covariate"] = missing.any(axis=1)
+    return Observations(words, table, excluded, notes)
+
+
+def _by_reader(
+    by_word: pd.DataFrame,
+    readings: pd.DataFrame,
+    measure: str,
+    protocol: Protocol,
+    covariates: list[str],
+) -> pd.DataFrame:
+    own = readings[readings["reader"].notna()].filter(
+        [*WORD_KEY[1:], "reader", measure, *covariates]
+    )
+    table = by_word.merge(own.rename(columns={measure: "time"}), on=WORD_KEY[1:])
+    if protocol.skips == "zero" and measure in EYE_MEASURES:
+        table["time"] = table["time"].fillna(0)
+    table["reader"] = pd.Categorical(table["reader"], _in_order(table["reader"].unique()))
+    return table.sort_values(["word_token", "reader"], ignore_index=True)
+
+
+def _in_order(readers: list[str]) -> list[str]:
+    """Numerically, if they are all numbers."""
+    return sorted(readers, key=int if all(map(str.isdecimal, readers)) else str)
+
+
+def _parity(table: pd.DataFrame, kept: pd.Series) -> pd.Series:
+    """Of a reader's rank plus a sentence's, so that each half has all readers and sentences.
+
+    A reader who has no row left has no rank.
+    """
+    if "reader" not in table:
+        return (table["sentence"] - 1) % 2
+    ranks = table["reader"].where(kept).cat.remove_unused_categories().cat.codes
+    return (table["sentence"] - 1 + ranks) % 2
+
+
+def _alternatives(rule: str) -> list[str]:
+    tree = ast.parse(rule, mode="eval").body
+    is_or = isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.Or)
+    return [f"({ast.unparse(part)})" for part in (getattr(tree, "values", []) if is_or else [tree])]
+
+
+def _applies(table: pd.DataFrame, reason: str, rule: str) -> pd.Series:
+    try:
+        return pd.Series(np.where(table.eval(rule).fillna(0), True, False), index=table.index)
+    except (AttributeError, NotImplementedError, TypeError, ValueError) as error:
+        raise ReadscaleError(
+            f"exclude.{reason}: cannot apply {rule!r}: {first_line(error)}"
+        ) from None

@@ -1,0 +1,44 @@
+"""`readscale export`: each row's time, predictors, scores and errors, for R or pandas."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from readscale.errors import ReadscaleError, invalid_choice
+from readscale.pipeline import cells, fit, folders
+from readscale.pipeline.specs import FitSpec, TrackSpec
+
+FORMATS = ("csv", "parquet")
+
+
+def export(folder: Path, suffix: str) -> Iterator[Path]:
+    """Write a table for each corpus, measure and protocol, and yield its path."""
+    if suffix not in FORMATS:
+        raise invalid_choice("--format", suffix, FORMATS)
+    for corpus in TrackSpec.load().corpora:
+        groups: dict[str, dict[str, list[fit.Fit]]] = defaultdict(lambda: defaultdict(list))
+        for planned in fit.fits_of_outputs(FitSpec.load(corpus)):
+            comparison = planned.comparison
+            name = f"{corpus}.{comparison.measure}.{comparison.protocol_name}.{suffix}"
+            groups[name][comparison.language].append(planned)
+        for name, languages in groups.items():
+            table = pd.concat(map(_table, languages.values()), ignore_index=True)
+            with folders.replacing(folder / name) as scratch:
+                (table.to_csv if suffix == "csv" else table.to_parquet)(scratch, index=False)
+            yield folder / name
+
+
+def _table(fits: list[fit.Fit]) -> pd.DataFrame:
+    observations = fits[0].observations
+    words = observations.spread(observations.words[["language", "text", "position", "word"]])
+    parts = [words, observations.table.drop(columns=["text", "position"])]
+    for planned in fits:
+        stored, cell = cells.read(planned.cell.path), planned.member.cell
+        if stored.fingerprint != planned.cell.fingerprint:
+            raise ReadscaleError(f"{planned.cell.path} is out of date. Run `dvc repro`.")
+        errors = stored.table.drop(columns=list(observations.keys))
+        own = observations.spread(planned.predictors).join(errors)
+        parts.append(own.add_prefix(f"{cell.family}/{cell.slug}/"))
+    return pd.concat(parts, axis=1)
