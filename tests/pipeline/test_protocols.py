@@ -207,3 +207,9 @@ def test_the_exported_rows_refit_to_the_same_dll(run, areas, cli):
     rows = table[table["excluded"].isna()]
     full, baseline = (readscale.lmer(result[key], rows) for key in ("formula", "baseline_formula"))
     assert result["dll"] == pytest.approx(full.loglik - baseline.loglik, abs=1e-3)
+
+
+def test_pauses_that_a_protocol_keeps_are_pointed_out(run, areas):
+    paused = areas.assign(**{GAZE: areas[GAZE].mask(areas.index == 7, 600_000)})
+    kept, cut = run(paused, devarda2023={}, kuribayashi2021={})["notes"]
+    assert ("1 fitted times are over 10,000 ms" in kept, "fitted times" in cut) == (True, False)

@@ -18,6 +18,7 @@ from readscale.stats.mixed.formula import Formula
 
 # With fewer texts than this, sentences are the units of an interval.
 ENOUGH_TEXTS = 5
+IMPLAUSIBLE_MS = 10_000
 NOT_CONVERGED = "did not converge"
 
 Regress = Callable[[Formula, pd.DataFrame, int | None], Regression]
@@ -55,6 +56,11 @@ def evaluate(
     method = {"formula": str(formulas.full), "baseline_formula": str(formulas.baseline)}
     rows = observations.keys.assign(excluded=selection.excluded.astype(str))
     notes = [*observations.notes, *formulas.notes]
+    if pauses := (observations.table["time"][selection.fitted] > IMPLAUSIBLE_MS).sum():
+        notes.append(
+            f"{pauses} fitted times are over {IMPLAUSIBLE_MS:,} ms, and may swamp the others. "
+            "The protocol's `exclude` can leave them out."
+        )
     gain = full.errors["loglik"] - baseline.errors["loglik"]
     fell_short = protocol.is_nested and protocol.folds is None and gain.sum() < -0.001
     if fell_short or not (baseline.converged and full.converged):
