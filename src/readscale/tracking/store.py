@@ -82,7 +82,6 @@ def ui_command(home: Path, port: int) -> list[str]:
 def _open_experiment(client: MlflowClient, name: str, location: str | None) -> str:
     found = client.get_experiment_by_name(name)
     if found is None:
-        # The tag makes MLflow's UI open on the runs, and not on traces.
         tags = {"mlflow.experimentKind": "custom_model_development"}
         return client.create_experiment(name, location, tags)
     if found.lifecycle_stage == "deleted":
