@@ -63,11 +63,12 @@ def score_words(
     words = keys.assign(word=[word for text in texts for word in text.words])
     plain = Variant().model_dump() | {"boundary_correction": scoring.boundary_correction[0]}
     axes = [key for key in plain if key == "context" or getattr(scoring, key) != (plain[key],)]
-    chosen: Sequence[str | None] = revisions or [None]
-    commits = {revision: hub.resolve_revision(model, revision) for revision in chosen}
-    parts, records, weights = [], [], {}
-    for revision, commit in commits.items():
-        loaded = load_model(model, commit if revision else None, scoring.dtype, device)
+    # All are looked up first, so that a wrong one fails before any scoring.
+    commits = {revision: hub.resolve_revision(model, revision) for revision in revisions}
+    parts, records, weights, used = [], [], {}, []
+    for revision in commits or [""]:
+        loaded = load_model(model, commits[revision] if revision else None, scoring.dtype, device)
+        used.append(loaded.revision)
         weights[f"{model}@{revision}"] = loaded.weights_digest
         with progress(f"Scoring with {model}") as advance:
             scored = score_texts(loaded, texts, scoring, on_progress=advance)
@@ -83,7 +84,7 @@ def score_words(
     hub.warn_of_shared_weights(weights)
     _warn_of_caveats(table, records)
     shared = {key: value for key, value in records[0].items() if key not in [*axes, "notes"]}
-    table.attrs["settings"] = {"model": model, **shared, "revision": ", ".join(commits.values())}
+    table.attrs["settings"] = {"model": model, **shared, "revision": ", ".join(used)}
     return table
 
 

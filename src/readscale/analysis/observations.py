@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from readscale.analysis.predictors import word_predictors
-from readscale.analysis.protocol import COVARIATES, PLACEHOLDER, Protocol, names_in, split_lag
+from readscale.analysis.protocol import COVARIATES, Protocol, names_in, split_lag
 from readscale.corpora.formats import EYE_MEASURES
 from readscale.corpora.tables import WORD_KEY, times_of_words
 from readscale.errors import ReadscaleError, first_line
@@ -62,7 +62,7 @@ def observe(
     if protocol.partition != "all":
         kept = ~pd.DataFrame(excluded).any(axis=1)
         excluded["other_half"] = _parity(table, kept) != (protocol.partition == "odd")
-    lags = max(protocol.lags, *(split_lag(name)[1] for name in [PLACEHOLDER, *regressed]))
+    lags = max([protocol.lags, *(split_lag(name)[1] for name in regressed)])
     missing = table.filter(regressed).isna()
     excluded["text_start"] = table["position"] <= lags
     excluded["no_frequency"] = missing.filter(like="frequency").any(axis=1)

@@ -6,6 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+from readscale.analysis.protocol import STANDARD_EXCLUSIONS
+
 CELL = ["corpus", "language", "measure", "family", "model", "parameters", "training_tokens"]
 VARIANT = ["context", "boundary_correction", "temperature", "layer", "protocol"]
 OUTCOMES = [
@@ -33,14 +35,13 @@ SCORING = [
     "revision",
 ]
 HEADLINE = ["dll_per_row", "ppl_word"]
-EXCLUSIONS = ["no_time", "text_start", "no_frequency", "no_score", "no_score_in_other_model"]
 
 Runs = Sequence[Mapping[str, Any]]
 
 
 def results_table(runs: Runs) -> pd.DataFrame:
     table = pd.DataFrame(runs).rename(columns=lambda name: name.replace("excluded/", "excluded_"))
-    excluded = [f"excluded_{reason}" for reason in EXCLUSIONS]
+    excluded = [f"excluded_{reason}" for reason in STANDARD_EXCLUSIONS]
     excluded += sorted(
         name for name in table if name.startswith("excluded_") and name not in excluded
     )

@@ -50,7 +50,7 @@ def permutation_test(residuals: ArrayLike, others: ArrayLike, draws: int = 1000)
 
 
 def _sign_flips(values: pd.Series, draws: int) -> float:
-    """scipy's permutation_test does this too, but takes minutes on a corpus of per-reader rows."""
+    """Unlike scipy's permutation_test, it never builds a permuted copy of all the rows."""
     # Each byte of randomness chooses among the 256 signed sums of eight values.
     octets = np.pad(values.to_numpy(float), (0, -len(values) % 8)).reshape(-1, 8)
     signs = 2.0 * np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1) - 1

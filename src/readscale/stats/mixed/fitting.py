@@ -28,7 +28,7 @@ class Estimates:
     relative: list[Floats]  # each term's G
     modes: list[Floats]  # each term's, a row per level
     loglik: float
-    singular: list[bool]
+    singular: bool
     convergence: Convergence
 
 
@@ -58,7 +58,7 @@ def estimate(design: Design, reml: bool, start: Sequence[Floats | None]) -> Esti
         relative=[s @ g @ s.T for s, g in zip(scales, best.covariances, strict=True)],
         modes=[best.solution[own] @ s.T for s, own in zip(scales, cross.columns, strict=True)],
         loglik=float(-(best.value + reml * logdet_x) / 2),
-        singular=list(map(_is_singular, best.covariances)),
+        singular=any(map(_is_singular, best.covariances)),
         convergence=convergence,
     )
 

@@ -72,7 +72,7 @@ class MixedModel:
     @property
     def singular(self) -> bool:
         """Whether a variance is 0 or a correlation perfect. Such a fit is still a valid maximum."""
-        return any(self._estimates.singular)
+        return self._estimates.singular
 
     @property
     def convergence(self) -> Convergence:
