@@ -179,6 +179,16 @@ def test_a_deleted_database_and_a_damaged_cell_are_mended(project, finished):
     assert len(project.runs("study")) == 1
 
 
+def test_a_lock_file_that_dvc_left_empty_can_be_deleted_at_no_cost(project):
+    lock = project.root / "dvc.lock"
+    whole = lock.read_text()
+    lock.write_text("")
+    assert "dvc.lock' validation failed" in project.run("dvc", "repro", succeeds=False)
+    lock.unlink()
+    assert set(project.repro().values()) == {0}
+    assert lock.read_text() == whole
+
+
 def test_dvcs_own_commands(project):
     assert "score@tiny" in project.run("dvc", "dag", "--mermaid")
     project.run("dvc", "plots", "show")

@@ -24,7 +24,6 @@ class Convergence:
     converged: bool
     message: str
     evaluations: int
-    remaining: float  # the fall in deviance that one more step promised
 
 
 def minimise(
@@ -32,7 +31,7 @@ def minimise(
 ) -> tuple[Deviance, Convergence]:
     point, evaluations = Deviance(cross, start, reml), 1
     if not start:
-        return point, Convergence(True, "there is no variance to estimate", evaluations, 0.0)
+        return point, Convergence(True, "there is no variance to estimate", evaluations)
 
     sizes = [len(matrix) for matrix in start]
     history: list[tuple[Floats, Floats]] = []
@@ -44,7 +43,7 @@ def minimise(
         step = cone.constrained_step(point.covariances, gradient, curvature)
         promised = float(-(gradient @ step + step @ curvature @ step / 2))
         if promised < TOLERANCE:
-            return point, Convergence(True, "converged", evaluations, max(promised, 0))
+            return point, Convergence(True, "converged", evaluations)
         if promised > NEARBY:
             history.clear()
 
@@ -56,8 +55,8 @@ def minimise(
                 point = trial
                 break
         else:
-            return point, Convergence(False, "no step lowers the deviance", evaluations, promised)
-    return point, Convergence(False, "the iterations ran out", evaluations, promised)
+            return point, Convergence(False, "no step lowers the deviance", evaluations)
+    return point, Convergence(False, "the iterations ran out", evaluations)
 
 
 def _try(cross: Crossproducts, covariances: Sequence[Floats], reml: bool) -> Deviance | None:
