@@ -165,3 +165,14 @@ def test_a_mistake_in_the_executor(executor, monkeypatch, settings, message):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(ReadscaleError, match=message), jobs.running("stage") as runner:
         runner.run([shell("job", "true")])
+
+
+def test_checking_an_executor_says_if_dask_is_missing(executor, cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "dask_jobqueue", None)
+    monkeypatch.delitem(sys.modules, "readscale.execution.cluster", raising=False)
+    executor(executor="serial")
+    assert cli("executor")[0] == 0
+    executor(executor="local")
+    status, _, message = cli("executor")
+    assert status == 1
+    assert "readscale[cluster]" in message

@@ -108,10 +108,10 @@ def executor() -> None:
     from readscale.pipeline import folders
 
     settings = read_executor(folders.executor_file())
+    if settings.executor != "serial":  # this fails if Dask is not installed
+        from readscale.execution.cluster import slurm_cluster
     say(f"The executor is {settings.executor}.")
     if settings.executor == "slurm":
-        from readscale.execution.cluster import slurm_cluster
-
         with slurm_cluster(settings, folders.local() / "slurm") as cluster:
             print(cluster.job_script())
 
