@@ -60,13 +60,12 @@ def test_what_a_user_adds_to_a_run_is_kept(tracker):
     assert active(tracker)[0].data.tags["remark"] == "odd"
 
 
-def test_searches_go_past_the_first_page(tracker, monkeypatch):
-    monkeypatch.setattr("readscale.tracking.runs.PAGE", 10)
-    runs = [Run(f"f{n}", f"c{n}", "run", {}, {"dll": n}, {"kind": "cell"}) for n in range(21)]
-    assert sync_runs(tracker, runs) == 21
+def test_searches_page_past_a_thousand_runs(tracker):
+    runs = [Run(f"f{n}", f"c{n}", "run", {}, {"dll": n}, {"kind": "cell"}) for n in range(1001)]
+    assert sync_runs(tracker, runs) == 1001
     assert sync_runs(tracker, runs) == 0
     found = read_runs(tracker, [run.checksum for run in runs])
-    assert [run["dll"] for run in found] == list(range(21))
+    assert [run["dll"] for run in found] == list(range(1001))
 
 
 def test_an_absent_run_is_an_error_and_not_a_shorter_table(tracker):
