@@ -8,11 +8,11 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from readscale.commands import Many
 from readscale.console import say
 from readscale.errors import ReadscaleError, without_credentials
 
 app = typer.Typer()
-Many = list[str] | None
 
 
 @app.command()
@@ -112,7 +112,7 @@ def executor() -> None:
         from readscale.execution.cluster import slurm_cluster
     say(f"The executor is {settings.executor}.")
     if settings.executor == "slurm":
-        with slurm_cluster(settings, folders.local() / "slurm") as cluster:
+        with slurm_cluster(settings, folders.slurm_logs()) as cluster:
             print(cluster.job_script())
 
 

@@ -8,11 +8,11 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
+from readscale.commands import Many
 from readscale.console import say
 from readscale.errors import ReadscaleError
 
 app = typer.Typer()
-Many = list[str] | None
 
 
 @app.command()

@@ -1,13 +1,12 @@
 """Expands a family that is trained here into its grid of models."""
 
 from itertools import product
-from typing import Any
 
 from readscale.config import catalogue
+from readscale.config.checks import Entry
 from readscale.errors import ReadscaleError, invalid_choice
 from readscale.training.recipe import RECIPES, NeuralRecipe, Recipe, Training
 
-Entry = dict[str, Any]
 # The keys that may be lists, and how a value shows in a model's name.
 AXES = {"order": "-{}", "fraction": "-f{:g}", "seed": "-s{}", "breaks": "-breaks", "updates": "@{}"}
 RECIPE_KEYS = {key for recipe in RECIPES.values() for key in recipe.model_fields}

@@ -1,21 +1,19 @@
 """executor.yaml: where this machine runs its jobs. No spec or fingerprint holds any of it."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import PositiveInt, model_validator
 
 from readscale.config.catalogue import read_yaml
 from readscale.errors import ReadscaleError
 from readscale.schema import Schema
 
-Count = Annotated[int, Field(gt=0)]
-
 
 class Executor(Schema):
     executor: Literal["serial", "local", "scheduler", "slurm"] = "serial"
-    workers: Count = 2
-    cores: Count | None = None  # for each worker
+    workers: PositiveInt = 2
+    cores: PositiveInt | None = None  # for each worker
     gpu: bool = False  # whether each has one of its own
     address: str | None = None
     memory: str = "16GB"

@@ -16,8 +16,8 @@ def stub_of(cell: cells.Cell) -> cells.Cell:
     return replace(cell, fingerprint=digest("stub", cell.fingerprint))
 
 
-def save_stub(cell: cells.Cell, record: Mapping[str, Any]) -> None:
-    cells.save(stub_of(cell), pd.DataFrame(), {**record, "withheld": cell.fingerprint})
+def keep_stub(cell: cells.Cell, record: Mapping[str, Any]) -> None:
+    cells.keep(stub_of(cell), pd.DataFrame(), {**record, "withheld": cell.fingerprint})
 
 
 def refuse_quoting_ids(corpus: str, words: pd.DataFrame) -> None:

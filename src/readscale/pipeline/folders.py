@@ -35,6 +35,10 @@ def executor_file() -> Path:
     return local().with_name("executor.yaml")
 
 
+def slurm_logs() -> Path:
+    return local() / "slurm"
+
+
 def downloads() -> Path:
     return local() / "downloads"
 

@@ -42,7 +42,7 @@ class Runner:
         from readscale.execution import cluster
 
         self.client = self.client or self.opened.enter_context(
-            cluster.connect(self.settings, folders.local() / "slurm")
+            cluster.connect(self.settings, folders.slurm_logs())
         )
         with progress(self.stage) as advance:
             for done, (failed, said) in enumerate(cluster.run(self.client, self.settings, jobs), 1):

@@ -13,7 +13,7 @@ from readscale.corpora.sources import fetch
 from readscale.corpora.tables import TABLES, Corpus
 from readscale.errors import ReadscaleError, warn
 from readscale.pipeline import cells, folders
-from readscale.pipeline.corpus_store import refuse_quoting_ids, save_stub, stub_of
+from readscale.pipeline.corpus_store import keep_stub, refuse_quoting_ids, stub_of
 from readscale.pipeline.fingerprints import digest
 from readscale.pipeline.specs import PrepareSpec
 
@@ -28,14 +28,14 @@ def planned_cells(spec: PrepareSpec) -> dict[str, cells.Cell]:
 
 
 def run(spec: PrepareSpec) -> None:
-    planned, folder = planned_cells(spec), folders.CORPORA / spec.name
+    planned = planned_cells(spec)
     outputs = {name: cell if spec.push else stub_of(cell) for name, cell in planned.items()}
-    if stale := cells.reconcile(folder, outputs.values()):
+    if stale := cells.reconcile(folders.CORPORA / spec.name, outputs.values()):
         records = keep(spec)
         for name, cell in planned.items():
             if not spec.push and outputs[name] in stale:
-                save_stub(cell, records[name])
-        cells.reconcile(folder, outputs.values())
+                keep_stub(cell, records[name])
+        cells.publish(stale)
     tell(f"prepare@{spec.name}", cells.read(planned["words"].path).record, is_new=bool(stale))
 
 

@@ -3,7 +3,6 @@
 Like a cell, each is kept in its stage's output and in the local store.
 """
 
-import hashlib
 import json
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from readscale.corpora.sources import file_digest
 from readscale.errors import warn
 from readscale.pipeline import cells, folders
 from readscale.pipeline.fingerprints import digest
@@ -93,8 +93,7 @@ def _checksum(folder: Path, record: dict[str, Any]) -> str:
     files = {}
     for path in folder.iterdir():
         if path.name != MANIFEST and not path.name.startswith("."):
-            with path.open("rb") as file:
-                files[path.name] = hashlib.file_digest(file, "sha256").hexdigest()
+            files[path.name] = file_digest(path)
     return digest(files, record)
 
 

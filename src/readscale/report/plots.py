@@ -11,6 +11,7 @@ import pandas as pd
 from ruamel.yaml import YAML
 
 from readscale.languages import LANGUAGE_NAMES
+from readscale.report.lines import OUTSIDE, PUBLISHED
 from readscale.report.style import COLOURS, Figure, capitalised, finish, log_axis, zero_line
 from readscale.schema import Schema
 
@@ -61,7 +62,7 @@ def _remarks(plot: Plot, points: pd.DataFrame) -> list[str]:
     remarks = [plot.note]
     labelled = points.assign(label=points["labels"].str.split("; ")).explode("label")
     for label, own in labelled[labelled["label"] != ""].groupby("label", sort=False):
-        if len(own) < len(points) or label in ("published scores", "outside its languages"):
+        if len(own) < len(points) or label in (PUBLISHED, OUTSIDE):
             keys = own.filter(
                 ["family", "model", "architecture", "regression", "corpus", "language"]
             )

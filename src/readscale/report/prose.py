@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 
 from readscale.languages import LANGUAGE_NAMES
+from readscale.report.lines import OUTSIDE
 from readscale.report.style import MEASURE_NAMES
 
 MOST_SENTENCES = 4
-OUTSIDE = "outside its languages"
 CITATIONS = {
     "correction": "Pimentel & Meister 2024; Oh & Schuler 2024",
     "wordfreq": "Speer 2022",
