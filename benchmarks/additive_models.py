@@ -9,7 +9,7 @@ from statistics import median
 
 import numpy as np
 import pandas as pd
-from harness import check, finish, note
+from verdicts import check, finish, note
 
 from readscale.analysis.predictors import word_predictors
 from readscale.config.load import parse_study

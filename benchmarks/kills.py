@@ -14,7 +14,8 @@ from contextlib import closing, suppress
 from itertools import cycle, islice, pairwise
 from pathlib import Path
 
-from harness import check, finish, new_project, note, run_in
+from harness import new_project, run_in
+from verdicts import check, finish, note
 
 KILLS = 20
 STUDY = """

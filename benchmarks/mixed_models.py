@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 
 import pandas as pd
-from harness import check, finish, in_new_process, note, peak_megabytes
+from verdicts import check, finish, in_new_process, note, peak_megabytes
 
 PATIENCE = {"self-paced": 1800, "eye-tracking": 180}  # seconds, after which a peer is stopped
 

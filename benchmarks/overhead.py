@@ -4,7 +4,8 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from harness import check, finish, new_project, note, race, run_in, seconds
+from harness import new_project, run_in
+from verdicts import check, finish, note, race, seconds
 
 # 2 languages × 20 n-grams × 5 contexts × 10 protocols
 STUDY = """

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 import torch
-from harness import seconds
+from verdicts import seconds
 
 from readscale.scoring import kernels
 

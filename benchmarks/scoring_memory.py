@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import transformers
-from harness import check, finish, in_new_process, note, peak_megabytes, sample_words, seconds
+from harness import sample_words
 from tokenizers import Tokenizer, models, pre_tokenizers
+from verdicts import check, finish, in_new_process, note, peak_megabytes, seconds
 
 from readscale.scoring.model import load_model
 from readscale.scoring.scorer import score_texts

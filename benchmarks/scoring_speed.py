@@ -8,10 +8,11 @@ from unittest.mock import patch
 import numpy as np
 import torch
 import transformers
-from harness import check, finish, note, race, sample_words, seconds
+from harness import sample_words
 from minicons.scorer import IncrementalLMScorer
 from numpy.typing import NDArray
 from products import best_product_rate
+from verdicts import check, finish, note, race, seconds
 
 from readscale.scoring import kernels
 from readscale.scoring.model import LanguageModel, load_model

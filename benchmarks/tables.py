@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from harness import check, finish, in_new_process, peak_megabytes, sample_words, seconds
+from harness import sample_words
 from pyarrow import csv
+from verdicts import check, finish, in_new_process, peak_megabytes, seconds
 
 from readscale import ReadscaleError
 from readscale.config.load import parse_study

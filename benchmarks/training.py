@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from harness import check, finish, note, seconds
 from products import best_product_rate
+from verdicts import check, finish, note, seconds
 
 from readscale.config.load import parse_study
 from readscale.corpora.sources import MIRROR
