@@ -4,7 +4,7 @@ BENCH ?= tables training scoring_speed scoring_memory mixed_models additive_mode
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: run test ui bench install
+.PHONY: run test methods ui bench install
 
 run: .venv/installed
 	$(if $(STUDY),"$(BIN)/readscale" use $(STUDY),"$(BIN)/readscale" stage validate)
@@ -17,6 +17,11 @@ test: .venv/installed
 	"$(BIN)/mypy"
 	"$(BIN)/lint-imports" --no-logo
 	"$(BIN)/pytest" -n 2 --dist loadfile
+
+# REASON says why values changed. CHANGED names methods whose change no golden study shows.
+methods: .venv/installed
+	PYTHONPATH=tests "$(BIN)/python" -m methods.update \
+		--reason "$$REASON" --against "$$AGAINST" --changed $(CHANGED)
 
 ui: .venv/installed
 	"$(BIN)/readscale" ui --port $(PORT)

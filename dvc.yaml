@@ -1,5 +1,6 @@
 # Stages are coarse, and each computes only its stale cells: `readscale plan` lists them.
-# A stage's spec in data/plan holds its own settings and a digest of the code that it runs.
+# A stage's spec in data/plan holds its own settings and the ids of the methods that it runs.
+# Outputs persist, since DVC would otherwise delete them whole, with any file that a user put there.
 
 stages:
   plan:
@@ -71,7 +72,8 @@ stages:
       - data/surprisal
       - data/results
     outs:
-      - data/findings
+      - data/findings:
+          persist: true
 
   track:
     desc: Make MLflow agree with the results.
@@ -92,13 +94,20 @@ stages:
       - data/runs.json
       - data/findings
     outs:
-      - reports/index.html
-      - reports/results.csv
-      - reports/coefficients.csv
-      - reports/claims.csv
-      - reports/findings
-      - reports/figures
-      - reports/source.json
+      - reports/index.html:
+          persist: true
+      - reports/results.csv:
+          persist: true
+      - reports/coefficients.csv:
+          persist: true
+      - reports/claims.csv:
+          persist: true
+      - reports/findings:
+          persist: true
+      - reports/figures:
+          persist: true
+      - reports/source.json:
+          persist: true
     metrics:
       - reports/metrics.json:
           cache: false

@@ -11,12 +11,14 @@ import numpy as np
 import pandas as pd
 from verdicts import check, finish, note
 
-from readscale.analysis.predictors import word_predictors
 from readscale.config.load import parse_study
+from readscale.config.score_sources import Published
 from readscale.corpora.sources import fetch
-from readscale.pipeline import folders, prepare
-from readscale.pipeline.make_specs import prepare_spec, published_files
-from readscale.published.scores import published_scores
+from readscale.external_scores.scores import published_scores
+from readscale.pipeline import folders
+from readscale.pipeline.stages import prepare
+from readscale.pipeline.stages.plan import prepare_spec
+from readscale.regression.predictors import word_predictors
 from readscale.stats.additive.model import AdditiveModel, fit_additive
 
 PATIENCE = 150  # CPU seconds, after which bam is stopped
@@ -36,7 +38,7 @@ def natural_stories() -> pd.DataFrame:
     corpus = prepare.read(prepare_spec("natural_stories", study.corpora["natural_stories"]))
     family, words = study.families["gpt2-published"], corpus.words
     model = family.models["gpt2"].id
-    sources = published_files(family.published, model, "en", "")
+    sources = Published(id=model, release=family.published).files_in("en")
     files = {role: fetch(source, folders.downloads()) for role, source in sources.items()}
     scores, _ = published_scores(family.published, files, model, words, corrected=False)
 

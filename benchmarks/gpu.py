@@ -3,8 +3,8 @@
 The models have random weights and the text is artificial, so nothing is downloaded.
 """
 
-import os
 import tempfile
+import time
 from functools import partial
 from pathlib import Path
 
@@ -14,8 +14,8 @@ import transformers
 from verdicts import check, finish, note, race, seconds
 
 from readscale.corpora.artificial import training_sentences
-from readscale.scoring.model import load_model
-from readscale.scoring.scorer import score_texts
+from readscale.scoring.loading import load_model
+from readscale.scoring.scorer import TokenScorer
 from readscale.scoring.settings import Scoring
 from readscale.text import text_from_string
 from readscale.training.neural import Run
@@ -33,8 +33,8 @@ SHAPES = {
 UPDATES, TOLERATED_BITS = 60, 0.001
 
 
-def surprisals(model: object, dtype: str) -> np.ndarray:
-    (scores,) = score_texts(model, TEXTS, Scoring(dtype=dtype)).values()
+def surprisals(model: TokenScorer, dtype: str) -> np.ndarray:
+    (scores,) = model.score(TEXTS, Scoring(dtype=dtype)).values()
     return scores.table["surprisal"].to_numpy()
 
 
@@ -55,15 +55,17 @@ def compare_with_cpu(name: str, folder: Path, dtypes: list[str]) -> None:
 def train(kind: str, precision: str, text: TokenisedText, folder: Path) -> None:
     settings = {"kind": kind, "updates": UPDATES, "warmup": 20, "batch": 61_440}
     recipe = NeuralRecipe.parse(settings | SHAPES[kind] | {"precision": precision})
-    run = Run(recipe, text, Path(os.devnull))
-    times = [seconds(partial(run.update, number)) for number in range(1, UPDATES + 1)]
-    rate, perplexity = recipe.batch / np.median(times), run.save(folder)["ppl_validation"]
+    run = Run(recipe, text, folder / "state")
+    ends: list[float] = []
+    run.advance(UPDATES, lambda _share: ends.append(time.perf_counter()))
+    rate, perplexity = recipe.batch / np.median(np.diff(ends)), run.save(folder)["ppl_validation"]
     note(f"Training the {kind} in {run.dtype}: {rate:,.0f} tokens/s, perplexity {perplexity:.2f}")
 
 
 if __name__ == "__main__":
     if not torch.cuda.is_available():
         raise SystemExit("This benchmark needs a CUDA GPU.")
+    transformers.logging.disable_progress_bar()
     words = sum(len(text.words) for text in TEXTS)
     note(f"{torch.cuda.get_device_name()}, {torch.get_num_threads()} threads, {words:,} words")
     source = Training(text=TextSource(title="artificial", simulated=1), vocabulary=768)

@@ -4,8 +4,8 @@ import subprocess
 from pathlib import Path
 
 from readscale.config.load import parse_study
-from readscale.pipeline import prepare
-from readscale.pipeline.make_specs import prepare_spec
+from readscale.pipeline.stages import prepare
+from readscale.pipeline.stages.plan import prepare_spec
 
 
 def sample_words() -> list[str]:

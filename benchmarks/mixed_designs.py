@@ -3,12 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from readscale.analysis.observations import observe
 from readscale.config.load import parse_study
+from readscale.config.score_sources import Published
 from readscale.corpora.sources import fetch
-from readscale.pipeline import folders, prepare
-from readscale.pipeline.make_specs import prepare_spec, published_files
-from readscale.published.scores import published_scores
+from readscale.external_scores.scores import published_scores
+from readscale.pipeline import folders
+from readscale.pipeline.stages import prepare
+from readscale.pipeline.stages.plan import prepare_spec
+from readscale.regression.observations import observe
 
 SELF_PACED = "length + word_position + s"
 EYE = f"{SELF_PACED} + saccade + previous"
@@ -37,7 +39,7 @@ def self_paced() -> pd.DataFrame:
         model = family.models[name].id
         files = {
             k: fetch(s, folders.downloads())
-            for k, s in published_files(family.published, model, "en", "").items()
+            for k, s in Published(id=model, release=family.published).files_in("en").items()
         }
         scores, _ = published_scores(family.published, files, model, corpus.words, corrected=False)
         table[name] = observed.spread(scores)["surprisal"]

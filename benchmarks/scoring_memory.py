@@ -11,8 +11,7 @@ from harness import sample_words
 from tokenizers import Tokenizer, models, pre_tokenizers
 from verdicts import check, finish, in_new_process, note, peak_megabytes, seconds
 
-from readscale.scoring.model import load_model
-from readscale.scoring.scorer import score_texts
+from readscale.scoring.loading import load_model
 from readscale.scoring.settings import Scoring
 from readscale.text import text_from_string
 
@@ -41,7 +40,7 @@ def measure_large_vocabulary(folder: str) -> None:
     libraries = peak_megabytes()
     model = load_model(folder, device="cpu")
     words = [f"w{n}" for n in random.Random(0).sample(range(2, VOCABULARY), 3000)]
-    score_texts(model, [text_from_string(" ".join(words))], Scoring(entropy=["shannon"]))
+    model.score([text_from_string(" ".join(words))], Scoring(entropy=["shannon"]))
     print(peak_megabytes(), libraries)
 
 
@@ -53,8 +52,8 @@ def measure_growth(case: str, factor: int) -> None:
         text_from_string(" ".join(words[i : i + length])) for i in range(0, len(words), length)
     ]
     model, scoring = load_model(GROWTH_MODEL, device="cpu"), Scoring(context=contexts)
-    score_texts(model, [text_from_string(" ".join(words[:100]))], scoring)
-    print(seconds(lambda: score_texts(model, texts, scoring)), peak_megabytes())
+    model.score([text_from_string(" ".join(words[:100]))], scoring)
+    print(seconds(lambda: model.score(texts, scoring)), peak_megabytes())
 
 
 def main() -> None:

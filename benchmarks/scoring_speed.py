@@ -15,8 +15,8 @@ from products import best_product_rate
 from verdicts import check, finish, note, race, seconds
 
 from readscale.scoring import kernels
-from readscale.scoring.model import LanguageModel, load_model
-from readscale.scoring.scorer import score_texts
+from readscale.scoring.loading import load_model
+from readscale.scoring.scorer import TokenScorer
 from readscale.scoring.settings import Scoring
 from readscale.text import text_from_string
 
@@ -28,9 +28,9 @@ CONTEXT_WORDS = 200
 Bits = NDArray[np.float64]
 
 
-def ours(model: LanguageModel, passages: Sequence[list[str]], scoring: Scoring) -> Bits:
+def ours(model: TokenScorer, passages: Sequence[list[str]], scoring: Scoring) -> Bits:
     texts = [text_from_string(" ".join(words)) for words in passages]
-    scored = score_texts(model, texts, scoring).values()
+    scored = model.score(texts, scoring).values()
     return np.concatenate([scores.table["surprisal"] for scores in scored])
 
 

@@ -15,8 +15,8 @@ from verdicts import check, finish, in_new_process, peak_megabytes, seconds
 from readscale import ReadscaleError
 from readscale.config.load import parse_study
 from readscale.corpora.tabular.sheet import MAX_ROWS
-from readscale.pipeline import prepare
-from readscale.pipeline.make_specs import prepare_spec
+from readscale.pipeline.stages import prepare
+from readscale.pipeline.stages.plan import prepare_spec
 
 READERS, TEXTS, WORDS = 250, 40, 1000
 

@@ -14,8 +14,8 @@ from readscale.corpora.sources import MIRROR
 from readscale.models.pcfg.grammar import estimate
 from readscale.models.pcfg.surprisal import sentence_bits
 from readscale.models.pcfg.treebank import read_trees
-from readscale.pipeline import prepare
-from readscale.pipeline.make_specs import prepare_spec
+from readscale.pipeline.stages import prepare
+from readscale.pipeline.stages.plan import prepare_spec
 from readscale.training import kneser_ney
 from readscale.training.lines import read_lines
 from readscale.training.neural import Run

@@ -18,7 +18,9 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def mirror():
     if not os.environ.get("READSCALE_MIRROR"):
-        pytest.skip("READSCALE_MIRROR is not set, so there is no real data")
+        is_required = os.environ.get("READSCALE_TEST_MIRROR") == "required"
+        stop = pytest.fail if is_required else pytest.skip
+        stop("READSCALE_MIRROR is not set, so there is no real data")
     return Path(os.environ["READSCALE_MIRROR"])
 
 

@@ -13,7 +13,7 @@ import pandas as pd
 from ruamel.yaml import YAML
 from toy_corpus import interest_areas, publish
 
-from readscale.pipeline import new_project
+from readscale.project import init as new_project
 
 ROOT = Path(__file__).parents[1]
 

@@ -6,9 +6,15 @@ import pandas as pd
 from projects import write_yaml
 
 from readscale.config.load import parse_study
-from readscale.pipeline import analyse, cells, fit, folders, plan, prepare, score, train
-from readscale.pipeline.make_specs import prepare_spec
+from readscale.pipeline import folders
+from readscale.pipeline.artifacts import Artifact, origin_of
 from readscale.pipeline.specs import AnalyseSpec
+from readscale.pipeline.stages import analyse, plan, prepare
+from readscale.pipeline.stages.fit import stage as fit
+from readscale.pipeline.stages.plan import prepare_spec
+from readscale.pipeline.stages.score import stage as score
+from readscale.pipeline.stages.train import stage as train
+from readscale.pipeline.store import TABLES
 
 
 def read_corpus(name="mine", **entry):
@@ -21,10 +27,10 @@ def run_to_results(study):
     write_yaml(folders.PARAMS, study)
     plan.run()
     planned = plan.make_plan()
-    for stage in (prepare, train, score, fit):
-        for spec in getattr(planned, stage.__name__.rpartition(".")[2]):
+    for name, stage in {"prepare": prepare, "train": train, "score": score, "fit": fit}.items():
+        for spec in getattr(planned, name):
             stage.run(spec)
-    records = [cells.read(Path(name)).record for name in planned.track.results]
+    records = [TABLES.read(Path(name)).record for name in planned.track.results]
     return pd.DataFrame([record["params"] | record["metrics"] for record in records])
 
 
@@ -32,6 +38,14 @@ def run_to_findings(study):
     """The results, and every table of the analyses."""
     results = run_to_results(study)
     analyse.run(AnalyseSpec.load())
-    return {path.stem: cells.read(path).table for path in folders.FINDINGS.glob("*")} | {
+    return {path.stem: TABLES.read(path).table for path in folders.FINDINGS.glob("*")} | {
         "results": results
     }
+
+
+def save_table(path, fingerprint, table, record):
+    """Store a table as a stage would, and return its artifact."""
+    artifact = Artifact(Path(path), fingerprint, origin_of("fit/linear", ""))
+    TABLES.put(artifact, table, record)
+    TABLES.publish([artifact])
+    return artifact

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from oracle import Oracle
 from toy_corpus import interest_areas
 
 from readscale.execution.settings import read_executor
-from readscale.pipeline.plan import validate
+from readscale.pipeline.stages.plan import validate
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "data/README.md"]
@@ -60,10 +61,35 @@ def test_a_study_in_the_manual_is_valid(code, tmp_path):
         assert all(validate(file)[1].comparisons.values())
 
 
+def check_scores(names, printed):
+    oracle = Oracle("distilbert/distilgpt2", start="<|endoftext|>")
+    expected = [*oracle.words("Dogs bark.", True), *oracle.words("A list of words", True)]
+    assert list(names["scores"]["surprisal"]) == pytest.approx(expected, abs=1e-3)
+    assert "'start_token': '<|endoftext|>'" in printed
+
+
+def check_results(names, printed):
+    results = names["results"]
+    assert sorted(results["measure"] + " " + results["model"]) == [
+        *("gaze cloze", "gaze distilgpt2", "total cloze", "total distilgpt2")
+    ]
+    # The toy readers mind only a word's length, so neither model may be found to help.
+    assert (results["dll_low"] < 0).all()
+    assert f"{results['dll_per_row'][0]:.6f}" in printed
+
+
+def check_mixed_model(names, printed):
+    slope = names["full"].coefficients.loc["bits"]
+    planted = 3 / names["data"]["time"].mean()  # in log ms
+    assert abs(slope["estimate"] - planted) < 3 * slope["std_error"] < planted
+    assert f"dll={names['full'].loglik - names['baseline'].loglik}" in printed
+
+
 @pytest.mark.parametrize("code", examples("python"))
-def test_python_in_the_manual_runs(code, capsys):
-    exec(code, {})
-    assert capsys.readouterr().out
+def test_python_in_the_manual_gives_the_right_numbers(code, capsys, request):
+    checks = {"scoring": check_scores, "own-data": check_results, "mixed-models": check_mixed_model}
+    exec(code, names := {})
+    checks[request.node.callspec.id](names, capsys.readouterr().out)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

@@ -7,7 +7,7 @@ from stages import run_to_results
 from toy_corpus import interest_areas
 
 import readscale
-from readscale.pipeline.export import export
+from readscale.project.export import export
 from readscale.spreadsheet import to_csv, unguarded
 
 GAZE = "IA_FIRST_RUN_DWELL_TIME"

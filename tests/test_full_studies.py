@@ -118,5 +118,11 @@ def test_a_full_study_runs_with_stand_ins(paper, tiny, tmp_path):
         found = run_to_findings(study)
     untestable = found["claims"].query("verdict == 'not testable with this data'")["claim"]
     assert len(untestable) <= UNTESTABLE.get(paper, 0), list(untestable)
-    assert len(found["claims"]) == len(study["claims"])
+    for claim, judged in zip(study["claims"], found["claims"].itertuples(), strict=True):
+        if judged.claim not in set(untestable):
+            table = found[claim["table"]]
+            rows = table.query(" ".join(claim["where"].split())) if "where" in claim else table
+            value = rows[claim.get("value", "estimate")].item()
+            shown = judged.our_value if isinstance(value, str) else float(judged.our_value)
+            assert shown == pytest.approx(value, rel=1e-3), judged.claim
     assert list(finding_figures(found))

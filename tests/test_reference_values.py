@@ -8,7 +8,8 @@ import pytest
 from stages import run_to_results
 
 import readscale
-from readscale.pipeline import cells, folders
+from readscale.pipeline import folders
+from readscale.pipeline.store import TABLES
 
 GPT2 = "openai-community/gpt2"
 # Gaze-duration ΔLL per word in Wilcox et al. (2023), revised version: mGPT with the passage and
@@ -93,7 +94,9 @@ def test_gpt2_on_natural_stories(mirror):
         results[["ppl_token", "ppl_word"]].iloc[0], [22.324, 42.37], rtol=2e-4
     )
 
-    ours = cells.read(folders.SURPRISAL / "gpt2/natural_stories.en.gpt2.context-text.parquet").table
+    ours = TABLES.read(
+        folders.SURPRISAL / "gpt2/natural_stories.en.gpt2.context-text.parquet"
+    ).table
     file = mirror / "published/pimentel_meister_2024/suprisal-natural_stories-gpt2-small.tsv"
     theirs = pd.read_csv(file, sep="\t", quoting=3, keep_default_na=False)
     # Their later windows differ, and in story 2 they scored another word.

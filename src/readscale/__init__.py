@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from readscale.errors import ReadscaleError, ReadscaleWarning
+from readscale.version import VERSION
 
 if TYPE_CHECKING:
     from readscale.api import evaluate, score
@@ -20,6 +21,8 @@ __all__ = [
     "permutation_test",
     "score",
 ]
+
+__version__ = VERSION
 
 # Imported on first use, so that a command loads only the libraries that it needs.
 _HOMES = {

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from readscale.atomic import write_file
 from readscale.console import progress
 from readscale.errors import ReadscaleError, first_line, warn
 from readscale.scoring import hub
@@ -74,8 +75,7 @@ def evaluate(
     The result's `attrs["corpus"]` says how the table was read.
     """
     from readscale.config.adhoc import table_study
-    from readscale.pipeline.direct import run_study
-    from readscale.pipeline.folders import write_file
+    from readscale.pipeline.in_memory import run_study
 
     if language is None:
         raise ReadscaleError("Give the language of the texts, such as en.")
@@ -140,9 +140,8 @@ def score_words(
     scoring: Scoring,
 ) -> pd.DataFrame:
     """`score` for texts that are already split, whose words have the text and position `keys`."""
+    from readscale.scoring.loading import load_model
     from readscale.scoring.memory import release_freed
-    from readscale.scoring.model import load_model
-    from readscale.scoring.scorer import score_texts
 
     words = keys.assign(word=[word for text in texts for word in text.words])
     plain = Variant().model_dump() | {"boundary_correction": scoring.boundary_correction[0]}
@@ -155,7 +154,7 @@ def score_words(
         used.append(loaded.revision)
         weights[f"{model}@{revision}"] = loaded.weights_digest
         with progress(f"Scoring with {model}") as advance:
-            scored = score_texts(loaded, texts, scoring, on_progress=advance)
+            scored = loaded.score(texts, scoring, on_progress=advance)
         del loaded
         release_freed()
         step = {"revision": revision} if len(commits) > 1 else {}

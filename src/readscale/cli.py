@@ -1,12 +1,14 @@
 """The command line. Errors and warnings reach the user without a traceback."""
 
 import sys
+from typing import Annotated
 
 import typer
 
 from readscale.commands import project, stages, standalone
 from readscale.console import say, show_warnings_plainly
 from readscale.errors import FULL_DISK, ReadscaleError, is_full_disk
+from readscale.version import VERSION
 
 app = typer.Typer(
     help="Which language models predict human reading times best?",
@@ -17,6 +19,21 @@ app = typer.Typer(
 app.add_typer(standalone.app)
 app.add_typer(project.app)
 app.add_typer(stages.app, name="stage", hidden=True)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"readscale {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version)
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

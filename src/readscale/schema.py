@@ -32,6 +32,13 @@ def _not_empty(values: tuple[Any, ...]) -> tuple[Any, ...]:
     return values
 
 
+def _language(code: str) -> str:
+    if not (code.isascii() and code.islower() and code.isalpha() and len(code) in (2, 3)):
+        raise ValueError("choose an ISO 639-1 code, such as en or fi")
+    return code
+
+
+Language = Annotated[str, AfterValidator(_language)]
 # A single value may stand for a list of one.
 AnyNumberOf = Annotated[tuple[T, ...], BeforeValidator(_listed), AfterValidator(_distinct)]
 OneOrMore = Annotated[AnyNumberOf[T], AfterValidator(_not_empty)]

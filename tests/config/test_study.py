@@ -6,7 +6,7 @@ from readscale import ReadscaleError
 from readscale.config import catalogue
 from readscale.config.grid import build_grid, family_models, family_scoring
 from readscale.config.load import load_study, parse_study
-from readscale.pipeline.plan import make_plan
+from readscale.pipeline.stages.plan import make_plan
 
 ROOT = Path(__file__).parents[2]
 BASE = {"corpora": {"meco": {}}, "families": {"gpt2": {}}}
@@ -164,3 +164,18 @@ def test_a_protocol_takes_the_form_for_its_language_and_measure_unless_the_user_
     found = members(corpora={"meco": {}, "natural_stories": {}}, protocols={"oh2023": {}})
     has_saccades = {c.measure for c, _ in found if "saccade_length" in c.protocol.formula}
     assert has_saccades == {"first_fixation", "gaze", "total"}
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [
+        [f"&a{n} [{', '.join([f'*a{n - 1}'] * 9)}]" for n in range(1, 10)],
+        [f"&a{n} {{<<: [{', '.join([f'*a{n - 1}'] * 9)}]}}" for n in range(1, 10)],
+        ["&loop [*loop]"],
+    ],
+    ids=["lists", "merges", "loop"],
+)
+def test_aliases_that_expand_without_end_are_refused(tmp_path, levels):
+    (tmp_path / "params.yaml").write_text(f"note: [&a0 {{x: 1}}, {', '.join(levels)}]")
+    with pytest.raises(ReadscaleError, match="over 100,000 values"):
+        load_study(tmp_path / "params.yaml")

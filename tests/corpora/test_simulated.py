@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from readscale.analysis.evaluation import evaluate
-from readscale.analysis.observations import observe
-from readscale.analysis.predictors import model_predictors
-from readscale.analysis.protocol import Protocol
-from readscale.analysis.rows import select_rows
 from readscale.corpora import simulated
 from readscale.corpora.artificial import WORD_ORDERS, Grammar
 from readscale.corpora.layout import Layout
+from readscale.regression.evaluation import evaluate
+from readscale.regression.observations import observe
+from readscale.regression.predictors import model_predictors
+from readscale.regression.protocol import Protocol
+from readscale.regression.rows import select_rows
 
 
 @pytest.mark.parametrize("language", WORD_ORDERS)

@@ -15,7 +15,8 @@ from projects import Project, finish, wait_until, write_yaml
 
 from readscale import ReadscaleError
 from readscale.execution.job import Job
-from readscale.pipeline import folders, jobs
+from readscale.pipeline import folders
+from readscale.pipeline.stage import running
 
 OUTPUTS = ("models", "data/surprisal", "data/results")
 
@@ -72,7 +73,7 @@ def test_local_workers_have_a_gpu_each_and_a_crash_costs_one_job(executor, monke
     # Neither can end before the other has begun.
     note = "touch gpu$CUDA_VISIBLE_DEVICES.$OMP_NUM_THREADS; "
     note += "until [ -e gpu4.3 -a -e gpu7.3 ]; do sleep 0.1; done"
-    with pytest.raises(ReadscaleError) as caught, jobs.running("stage") as runner:  # noqa: PT012
+    with pytest.raises(ReadscaleError) as caught, running("stage") as runner:  # noqa: PT012
         runner.run([shell(name, f"timeout 60 sh -c '{note}'") for name in "ab"])
         runner.run([shell("crash", "kill -9 $PPID"), shell("last", "touch last")])
     assert "1 failed" in str(caught.value)
@@ -85,9 +86,9 @@ def test_ctrl_c_is_no_success(executor):
     program = """
 import functools, os, signal
 from readscale.execution.job import Job
-from readscale.pipeline import jobs
+from readscale.pipeline.stage import running
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background shell ignores it
-with jobs.running("stage") as runner:
+with running("stage") as runner:
     runner.run([Job("interrupt", functools.partial(os.kill, os.getpid(), signal.SIGINT))])
 """
     assert (
@@ -99,7 +100,7 @@ with jobs.running("stage") as runner:
 def test_a_worker_with_other_code_computes_nothing(executor, monkeypatch, tmp_path):
     executor(executor="local")
     monkeypatch.setattr("readscale.execution.cluster.package_digest", lambda: "other")
-    with pytest.raises(ReadscaleError, match="another version"), jobs.running("stage") as runner:
+    with pytest.raises(ReadscaleError, match="another version"), running("stage") as runner:
         runner.run([shell("job", "touch done")])
     assert not (tmp_path / "done").exists()
 
@@ -142,7 +143,7 @@ def test_the_slurm_script_asks_for_what_was_set_and_its_worker_runs_a_job(
         (tmp_path / name).write_text(f"#!/bin/sh\n{line}\n")
         (tmp_path / name).chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
-    with jobs.running("stage") as runner:
+    with running("stage") as runner:
         runner.run([shell("job", "echo $OMP_NUM_THREADS > threads")])
     assert (tmp_path / "threads").read_text() == "8\n"
 
@@ -163,7 +164,7 @@ def test_a_mistake_in_the_executor(executor, monkeypatch, settings, message):
     executor(**settings)
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0,1")
     monkeypatch.setenv("PATH", "")
-    with pytest.raises(ReadscaleError, match=message), jobs.running("stage") as runner:
+    with pytest.raises(ReadscaleError, match=message), running("stage") as runner:
         runner.run([shell("job", "true")])
 
 

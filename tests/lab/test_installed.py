@@ -11,7 +11,7 @@ from projects import ROOT, Project, counts, toy_study, write_yaml
 
 from readscale import ReadscaleWarning
 from readscale.config.catalogue import read_yaml
-from readscale.pipeline import new_project
+from readscale.project import init as new_project
 
 PIP = [sys.executable, "-m", "pip", "--quiet"]
 OFFLINE = ["--no-deps", "--no-index", "--no-build-isolation"]

@@ -18,7 +18,10 @@ from readscale import ReadscaleError
 from readscale.config.load import parse_study
 from readscale.corpora.sources import Source, fetch
 from readscale.errors import without_credentials
-from readscale.pipeline import corpus_store, fit, folders, jobs, locks
+from readscale.pipeline import folders, locks
+from readscale.pipeline.stage import Runner
+from readscale.pipeline.stages.fit import stage as fit
+from readscale.pipeline.stored_inputs import StoredInputs
 from readscale.tracking.store import connect
 
 
@@ -84,7 +87,7 @@ def test_a_job_that_outlives_its_run_cannot_pass_for_the_next_ones(study, cli, m
     write_yaml(folders.PARAMS, study)
     left_behind = []
     with monkeypatch.context() as patch:
-        patch.setattr(jobs.Runner, "run", lambda _, given: left_behind.extend(given))
+        patch.setattr(Runner, "run", lambda _, given: left_behind.extend(given))
         assert "the result is not here" in stages(cli, "plan", "score@tiny")[2]
 
     del study["families"]["tiny"]["scoring"]
@@ -116,7 +119,7 @@ def test_results_wait_for_a_server_that_is_down(study, cli, monkeypatch):
         raise AssertionError("the database was read, though nothing had changed")
 
     with monkeypatch.context() as patch:
-        patch.setattr("readscale.pipeline.track.sync", unwanted)
+        patch.setattr("readscale.pipeline.stages.track.sync", unwanted)
         assert "track: 0 logged" in stages(cli, "track")[2]
     with connect(folders.local(), "toy") as tracker:
         tracker.client.delete_run(tracker.client.search_runs([tracker.experiment])[0].info.run_id)
@@ -126,13 +129,13 @@ def test_results_wait_for_a_server_that_is_down(study, cli, monkeypatch):
 def test_a_withheld_corpus_is_a_stub_until_it_is_to_be_pushed(study, cli):
     words = folders.corpus_file("toy", "words")
     run_to_results(study)
-    whole = corpus_store.read("toy", "words")
+    whole = StoredInputs().corpus("toy", "words")
     study["corpora"]["toy"]["push"] = False
     write_yaml(folders.PARAMS, study)
     assert "0 computed" in stages(cli, "plan", "prepare@toy", "score@tiny")[2]
     assert pq.read_table(words).num_rows == 0
     shutil.rmtree(folders.local() / "cells")
-    assert corpus_store.read("toy", "words").equals(whole)
+    assert StoredInputs().corpus("toy", "words").equals(whole)
 
     study["corpora"]["toy"]["push"] = True
     run_to_results(study)

@@ -1,19 +1,29 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 from projects import Project, toy_study, write_yaml
-from stages import run_to_results
+from stages import run_to_results, save_table
 from toy_corpus import VOCABULARY, interest_areas, publish
 
+import readscale
 from readscale import ReadscaleError, ReadscaleWarning
-from readscale.pipeline import cells, fingerprints, plan, score, status
+from readscale.pipeline import folders
+from readscale.pipeline.artifacts import StoredTable
+from readscale.pipeline.codecs import ParquetTable
+from readscale.pipeline.inputs import Inputs
+from readscale.pipeline.output_folders import clear_unwanted
+from readscale.pipeline.stages import plan
+from readscale.pipeline.stages.score import stage as score
+from readscale.pipeline.store import TABLES
+from readscale.project import status
 
 TABLE = pd.DataFrame({"word": ["null", None], "bits": [1.5, float("nan")]})
-CELL = cells.Cell(Path("out/a.parquet"), "f1")
+PATH = Path("data/findings/a.parquet")
 
 
 @pytest.fixture(autouse=True)
@@ -23,35 +33,37 @@ def in_empty_folder(tmp_path, monkeypatch):
 
 
 def test_a_stale_cell_leaves_the_output_and_comes_back_when_wanted():
-    cells.save(CELL, TABLE, {"a": 1})
+    artifact = save_table(PATH, "f1", TABLE, {"a": 1})
     shutil.rmtree(".readscale")  # as if it had come by dvc pull
-    Path("out/.7.partial").write_text("left by a kill")
-    changed = cells.Cell(CELL.path, "f2")
-    assert cells.reconcile(Path("out"), [changed]) == [changed]
-    assert not list(Path("out").iterdir())
-    assert cells.reconcile(Path("out"), [CELL]) == []
-    stored = cells.read(CELL.path)
+    changed = replace(artifact, fingerprint="f2")
+    assert TABLES.reconcile([changed]) == [changed]
+    assert not PATH.exists()
+    assert TABLES.reconcile([artifact]) == []
+    stored = TABLES.read(PATH)
     pd.testing.assert_frame_equal(stored.table, TABLE)
-    assert stored.record == {"a": 1}
+    assert (stored.record, stored.version) == ({"a": 1}, readscale.__version__)
 
 
-def test_a_valid_parquet_file_with_an_altered_value_is_not_accepted():
-    cells.save(CELL, TABLE, {})
+def test_a_valid_parquet_file_with_an_altered_value_is_replaced_and_not_lost():
+    artifact = save_table(PATH, "f1", TABLE, {})
     shutil.rmtree(".readscale")
-    pq.write_table(pq.read_table(CELL.path).set_column(1, "bits", [[1.6, None]]), CELL.path)
+    pq.write_table(pq.read_table(PATH).set_column(1, "bits", [[1.6, None]]), PATH)
+    altered = PATH.read_bytes()
     with pytest.raises(ReadscaleError, match="is damaged"):
-        cells.read(CELL.path)
-    with pytest.warns(ReadscaleWarning, match="was damaged"):
-        assert cells.reconcile(Path("out"), [CELL]) == [CELL]
+        TABLES.read(PATH)
+    assert TABLES.why_stale(artifact) == "damaged"
+    with pytest.warns(ReadscaleWarning, match="was damaged") as caught:
+        assert TABLES.reconcile([artifact]) == [artifact]
+    assert Path(str(caught[0].message).split()[-1]).read_bytes() == altered
 
 
 def test_a_newer_format_is_left_alone(monkeypatch):
     with monkeypatch.context() as future:
-        future.setattr(cells, "FORMAT", cells.FORMAT + 1)
-        cells.save(CELL, TABLE, {})
+        future.setattr(ParquetTable, "format", ParquetTable.format + 1)
+        save_table(PATH, "f1", TABLE, {})
     with pytest.raises(ReadscaleError, match="Upgrade"):
-        cells.reconcile(Path("out"), [])
-    assert CELL.path.exists()
+        clear_unwanted([PATH.parent], [])
+    assert PATH.exists()
 
 
 def test_a_failed_write_leaves_nothing(monkeypatch):
@@ -61,25 +73,8 @@ def test_a_failed_write_leaves_nothing(monkeypatch):
 
     monkeypatch.setattr(pq, "write_table", fill_disk)
     with pytest.raises(OSError, match="No space"):
-        cells.save(CELL, TABLE, {})
+        save_table(PATH, "f1", TABLE, {})
     assert not [path for path in Path().rglob("*") if path.is_file()]
-
-
-def test_a_stage_depends_on_the_helpers_it_imports_and_on_no_other_layer():
-    def files(stage):
-        found = fingerprints.code_files(f"readscale.pipeline.{stage}")
-        return {path.relative_to(fingerprints.PACKAGE).as_posix() for path in found}
-
-    def layers(stage):
-        return {name.partition("/")[0] for name in files(stage)} - {"pipeline"}
-
-    scoring = {
-        f"scoring/{path.name}" for path in (fingerprints.PACKAGE / "scoring").glob("[!_]*.py")
-    }
-    assert files("score_models") >= scoring
-    assert layers("score_models") == {"models", "scoring", "text.py"}
-    assert layers("fit") == {"analysis", "stats", "corpora", "text.py"}
-    assert "report/page.html" in files("compare")
 
 
 def test_new_weights_in_a_folder_are_scored_again(tiny, tmp_path):
@@ -143,7 +138,7 @@ def test_sibling_stages_can_run_at_once(tiny, tmp_path):
             )
         )
     toy, twin = (
-        cells.read(project.root / f"data/corpora/{n}/words.parquet") for n in ("toy", "twin")
+        TABLES.read(project.root / f"data/corpora/{n}/words.parquet") for n in ("toy", "twin")
     )
     assert toy.checksum == twin.checksum
 
@@ -154,8 +149,9 @@ def test_two_repositories_never_share_scores_though_given_one_commit(tmp_path):
         model["revision"] = "0" * 40
     write_yaml(Path("params.yaml"), study)
     words = pd.DataFrame({"language": ["en"]} | dict.fromkeys(score.SCORED_COLUMNS, "1"))
-    planned = score.planned_cells(plan.make_plan().score[0], {"toy": words})
-    assert len({cell.fingerprint for cell in planned.values()}) == 2
+    stage = score.ScoreStage(plan.make_plan().score[0], Inputs())
+    stage.inputs.held[folders.corpus_file("toy", "words")] = StoredTable("", "", {}, None, words)
+    assert len({stage.artifact(cell).fingerprint for cell in stage.paths()}) == 2
 
 
 def test_a_corpus_without_spaces_says_that_the_correction_does_not_apply(tiny, tmp_path):

@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import pandas as pd
 import pytest
 from projects import Project, toy_study, write_yaml
 
@@ -67,6 +68,9 @@ def test_a_run_has_its_settings_numbers_and_provenance(finished):
     for name in ("ppl_token", "ppl_word", "dll", "dll_per_row", "dll_low", "dll_high", "p_value"):
         assert large.data.metrics[name] == pytest.approx(results.loc["large", name])
     assert sum(name.startswith("coef/") for name in large.data.metrics) == 10
+    assert finished.run("readscale", "--version").split() == [
+        *("readscale", large.data.tags["readscale.version"])
+    ]
     assert large.data.tags["git_commit"] == finished.run("git", "rev-parse", "HEAD~").strip()
     for role in ("words", "readings", "surprisal", "result"):
         md5, path = (large.data.tags[f"dvc.{role}.{key}"] for key in ("md5", "path"))
@@ -143,6 +147,46 @@ def test_switching_study_and_back_restores_the_results_without_recomputing(proje
     project.run("readscale", "use", "toy")
     assert set(project.repro().values()) == {0}
     assert project.files("data", "reports") == before
+
+
+def test_compare_draws_the_checked_out_study_even_with_no_database(project, models):
+    def drawn():
+        project.run("readscale", "compare")
+        return list(pd.read_csv(project.root / "comparison/results.csv")["dll"].sort_values())
+
+    first = sorted(project.results()["dll"])
+    write_yaml(
+        project.root / "params.yaml", toy_study(project.mirror, models, scoring={"window": 8})
+    )
+    project.repro()
+    assert sorted(project.results()["dll"]) != first
+    project.run("git", "checkout", ".")
+    project.repro()
+    assert drawn() == first
+    (project.root / ".readscale/mlflow.db").unlink()  # as after `dvc pull`
+    assert drawn() == first
+
+
+def test_another_version_of_wordfreq_is_fitted_again(project, tmp_path):
+    newer = tmp_path / "newer"
+    (newer / "wordfreq-9.dist-info").mkdir(parents=True)
+    (newer / "wordfreq-9.dist-info/METADATA").write_text("Name: wordfreq\nVersion: 9\n")
+    (newer / "wordfreq.py").write_text(
+        "available_languages = lambda: ['en']\nword_frequency = lambda word, _: 1 / ord(word[0])\n"
+    )
+    project.settings["PYTHONPATH"] = f"{newer}:{project.root / 'src'}"
+    assert project.run("readscale", "plan").count("  (data)") == 2
+    assert project.repro()["fit@toy"] == 2
+    project.run("readscale", "export")
+
+
+def test_dvc_itself_deletes_no_file_of_the_users(project):
+    mine = [project.root / name for name in ("reports/figures/mine.png", "data/findings/mine.R")]
+    for path in mine:
+        path.write_text("mine")
+    for command in (["repro"], ["repro", "-s", "analyse"], ["repro", "-s", "compare"]):
+        assert "did not write them" in project.run("dvc", *command, succeeds=False)
+    assert [path.read_text() for path in mine] == ["mine", "mine"]
 
 
 def test_a_colleague_pulls_and_computes_nothing(project, tmp_path):

@@ -10,12 +10,14 @@ import statsmodels.formula.api as smf
 import wordfreq
 from projects import toy_study
 from scipy import stats
-from stages import run_to_results
+from stages import run_to_results, save_table
 from toy_corpus import TIME_COLUMNS, interest_areas, publish
 
 import readscale
 from readscale import ReadscaleError, ReadscaleWarning
-from readscale.pipeline import cells, fit, folders
+from readscale.pipeline import folders
+from readscale.pipeline.stages.fit import stage as fit
+from readscale.pipeline.store import TABLES
 
 GAZE = TIME_COLUMNS[1]
 
@@ -187,8 +189,8 @@ def test_export_has_every_row_with_its_errors_or_its_reason(run, areas, tiny, cl
 def test_export_refuses_results_that_are_behind_their_scores(run, areas, cli):
     run(areas, wilcox2023={})
     (path,) = (folders.SURPRISAL / "tiny").iterdir()
-    stored = cells.read(path)
-    cells.save(cells.Cell(path, "newer"), stored.table.assign(surprisal=1.0), stored.record)
+    stored = TABLES.read(path)
+    save_table(path, "newer", stored.table.assign(surprisal=1.0), stored.record)
     code, _, message = cli("export")
     assert (code, "out of date. Run `dvc repro`" in message) == (1, True)
 

@@ -11,8 +11,10 @@ from toy_corpus import interest_areas
 from readscale import ReadscaleError, ReadscaleWarning
 from readscale.config.grid import build_grid
 from readscale.config.load import parse_study
-from readscale.pipeline import cells, plan, status, track, trained
 from readscale.pipeline.specs import TrackSpec
+from readscale.pipeline.stages import plan, track
+from readscale.pipeline.store import MODELS, TABLES
+from readscale.project import status
 from readscale.tracking.store import connect
 
 TINY = {"kind": "transformer", "layers": 1, "width": 8, "block": 16, "batch": 64, "warmup": 2}
@@ -65,17 +67,17 @@ def test_adding_a_size_or_a_language_trains_only_that(study, newly_trained):
 def test_a_checkpoint_is_the_model_that_a_shorter_run_gives(study, newly_trained):
     folder = Path("models/trained/own/qaa")
     newly_trained(study)
-    first = trained.read(folder / "small@6")
+    first = MODELS.read(folder / "small@6")
     shutil.rmtree(".readscale")
     shutil.rmtree("models")
     study["families"]["own"]["train"]["updates"] = 6
     assert newly_trained(study) == ["counts qaa", "small qaa"]
-    assert trained.read(folder / "small") == first
+    assert MODELS.read(folder / "small") == first
 
     (folder / "small/model.safetensors").write_bytes(b"damaged")
     with pytest.warns(ReadscaleWarning, match="small was damaged"):
         assert newly_trained(study) == []
-    assert trained.read(folder / "small") == first
+    assert MODELS.read(folder / "small") == first
 
 
 def test_results_say_how_a_model_was_trained_and_mlflow_has_its_curves(study, tmp_path):
@@ -84,7 +86,7 @@ def test_results_say_how_a_model_was_trained_and_mlflow_has_its_curves(study, tm
     assert set(zip(results["training_text"], results["frequency"], strict=True)) == {
         ("made up", "the training text's")
     }
-    record = trained.read(Path("models/trained/own/qaa/small@6")).record
+    record = MODELS.read(Path("models/trained/own/qaa/small@6")).record
     assert results["ppl_validation"]["small@6"] == record["ppl_validation"]
 
     for home in ("first.db", "rebuilt.db"):
@@ -125,7 +127,7 @@ def test_a_pcfg_and_an_ngram_from_files_that_overlap_the_corpus(study):
     assert set(results["frequency"]) == {"the training text's"}
     assert "from its first word" in plan.make_plan().compare.left_out[0]
     folder = Path("models/trained/own/en")
-    for stored in (cells.read(folder / "text.parquet"), trained.read(folder / "grammar")):
+    for stored in (TABLES.read(folder / "text.parquet"), MODELS.read(folder / "grammar")):
         assert stored.record["overlapping_lines"] == 1
 
 

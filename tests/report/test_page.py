@@ -10,11 +10,11 @@ from contextlib import chdir
 
 import pandas as pd
 import pytest
-from findings.simulation import planted_table, study_of
+from analyses.simulation import planted_table, study_of
 from stages import run_to_findings
 
-from readscale.pipeline import compare, track
 from readscale.pipeline.specs import CompareSpec, TrackSpec
+from readscale.pipeline.stages import compare, track
 
 CLAIM = {"claim": "Larger <b>fits</b> worse.", "table": "trends"}
 CLAIM |= {"supported": "high < 0", "contradicted": "low > 0"}
@@ -103,6 +103,7 @@ def test_compare_draws_the_runs_of_several_studies(project, cli, monkeypatch):
     for arguments, message in (
         (["size >"], "The filter is not valid"),
         (["params.language = 'fi'"], "No run in MLflow meets"),
+        (["params.langauge = 'en'"], "filter's params.langauge. The nearest are params.language"),
         (["--study", "three"], "'three' is not valid. Choices: "),
     ):
         code, _, err = cli("compare", *arguments)

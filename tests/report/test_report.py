@@ -9,6 +9,7 @@ from readscale.report.lines import AXES, arrange
 from readscale.report.page import write_page
 from readscale.report.prose import answer
 from readscale.report.render import render
+from readscale.results import results_table
 
 DEFAULTS = {
     **{"corpus": "c", "language": "en", "measure": "gaze", "family": "f", "protocol": "p"},
@@ -32,7 +33,7 @@ def runs(*cells):
 
 
 def figures(given):
-    found = study_figures(tables.results_table(given), tables.coefficients_table(given), {"c": "C"})
+    found = study_figures(results_table(given), tables.coefficients_table(given), {"c": "C"})
     return {figure.name.split(".", 3)[3]: figure for figure in found}
 
 
@@ -54,7 +55,7 @@ def texts(figure):
     ids=str,
 )
 def test_a_line_joins_only_results_that_compare(other):
-    lines = arrange(tables.results_table(runs({}, {}, other)), AXIS["parameters"])["line"]
+    lines = arrange(results_table(runs({}, {}, other)), AXIS["parameters"])["line"]
     assert lines[0] == lines[1] != lines[2]
 
 
@@ -96,12 +97,12 @@ def test_the_context_figure_has_a_line_per_model_in_order_of_length():
 
 def test_contexts_that_follow_different_rules_are_different_lines():
     contexts = ["2", "text", "sentence:2", "sentence:all", "sentence:2:erase=0.5"]
-    results = tables.results_table(runs(*({"model": "m", "context": c} for c in contexts)))
+    results = results_table(runs(*({"model": "m", "context": c} for c in contexts)))
     assert list(arrange(results, AXIS["context"])["line"].factorize()[0]) == [0, 0, 1, 1, 2]
 
 
 def test_metrics_name_a_setting_only_where_it_varies():
-    results = tables.results_table(runs({}, {"model": "m", "context": "1"}, {"model": "m"}))
+    results = results_table(runs({}, {"model": "m", "context": "1"}, {"model": "m"}))
     assert list(tables.headline_metrics(results)["c"]["en"]["gaze"]["f"]) == [
         "m1",
         "m context=1",
@@ -125,7 +126,7 @@ def test_the_page_escapes_text_and_loads_nothing():
         "warnings": ["Off by one"],
     }
     page = write_page(
-        study, {"c": summary}, tables.results_table(given), list(figures(given).values()), {}
+        study, {"c": summary}, results_table(given), list(figures(given).values()), {}
     )
     assert page.count("</script>") == 2
     assert all(said in page for said in ("Off by one", "25.0%", "gaze: 212"))
@@ -155,13 +156,13 @@ def test_a_context_that_is_alone_under_its_rule_is_still_drawn():
 def test_a_fit_that_did_not_converge_is_listed_but_never_drawn():
     good, bad = runs({}, {"labels": "did not converge"})
     bad = {key: value for key, value in bad.items() if not key.startswith(("dll", "p_", "coef"))}
-    assert list(tables.results_table([good, bad])["dll"].isna()) == [False, True]
+    assert list(results_table([good, bad])["dll"].isna()) == [False, True]
     (points,) = figures([good, bad])["parameters"].chart["datasets"].values()
     assert [point["model"] for point in points] == ["m1"]
     assert figures([bad]) == {}
     corpora = {"c": {"title": "C", "credit": "", "licence": ""}}
     study = {"name": "s", "note": "", "corpora": corpora, "families": {}, "left_out": []}
-    assert "did not converge" in write_page(study, {}, tables.results_table([bad]), [], {})
+    assert "did not converge" in write_page(study, {}, results_table([bad]), [], {})
 
 
 def test_a_protocol_may_ask_for_the_total():
@@ -173,7 +174,7 @@ def test_a_protocol_may_ask_for_the_total():
 
 def test_the_answer_counts_and_ranks_only_what_compares():
     def said(*cells):
-        return " ".join(answer(tables.results_table(runs(*cells)), {}, {"c": "C"}))
+        return " ".join(answer(results_table(runs(*cells)), {}, {"c": "C"}))
 
     assert "2 of 2 fits. The best is m2" in said({}, {"dll_per_row": 0.5})
     assert "best" not in said({}, {"protocol": "other"})

@@ -12,7 +12,7 @@ from safetensors.torch import load_file, save_file
 
 import readscale
 from readscale import ReadscaleError
-from readscale.scoring.model import load_model
+from readscale.scoring.loading import load_model
 from readscale.scoring.network import Network
 
 TEXT = "The dog ran to the zebra's house. Dogs bark, and a cat sat there."

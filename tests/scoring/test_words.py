@@ -10,8 +10,7 @@ from oracle import Oracle
 
 import readscale
 from readscale import ReadscaleWarning
-from readscale.scoring.model import load_model
-from readscale.scoring.scorer import score_texts
+from readscale.scoring.loading import load_model
 from readscale.scoring.settings import Scoring
 from readscale.text import text_from_string
 
@@ -55,7 +54,7 @@ def test_words_sum_to_the_text(tiny, vocabulary, passage, window, batch_tokens):
     folder = tiny(vocabulary=vocabulary)
     scoring = Scoring(window=window, batch_tokens=batch_tokens)
     texts = [text_from_string(passage), text_from_string("Hi there")]
-    (scores,) = score_texts(load(folder), texts, scoring).values()
+    (scores,) = load(folder).score(texts, scoring).values()
     table = scores.table[:-2]
 
     oracle = cached_oracle(folder)
@@ -120,7 +119,7 @@ def test_no_boundary_is_charged_inside_a_hyphenated_word(tiny):
     from readscale.text import Text
 
     split = Text(("a", "well-", "known", "cat"), (" ", "", " ", " "), (1, 1, 1, 1))
-    (scores,) = score_texts(load(tiny()), [split], Scoring()).values()
+    (scores,) = load(tiny()).score([split], Scoring()).values()
     bits = scores.table["surprisal"]
     whole = Oracle(tiny()).words("a well-known cat", True)
     assert [bits[0], bits[1] + bits[2], bits[3]] == pytest.approx(whole, abs=1e-3)

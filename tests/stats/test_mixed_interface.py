@@ -6,6 +6,7 @@ from stats.lme4.designs import simulate
 
 from readscale import ReadscaleError, ReadscaleWarning, likelihood_ratio_test, lmer
 from readscale.stats.mixed.formula import parse_formula
+from readscale.stats.mixed.row_errors import row_logliks
 
 DATA = simulate(1, 0.7, subjects=12, items=30)
 BASE = "y ~ x + (1 | subject) + (1 | item)"
@@ -126,7 +127,7 @@ def test_the_summary_has_lme4s_sections():
 
 def test_shares_of_the_likelihood_add_up_and_follow_the_residuals():
     fit = lmer(BASE, DATA)
-    shares = fit._row_logliks()
+    shares = row_logliks(fit)
     assert shares.sum() == pytest.approx(fit.loglik)
     # Residuals and penalties together are n σ², so the rest is the same for every row.
     penalties = sum(
@@ -194,3 +195,12 @@ def test_the_higher_of_two_maxima_is_found():
     profile = np.array([loglik(ratio) for ratio in np.logspace(-3, 2, 30)])
     assert ((profile[1:-1] > profile[:-2]) & (profile[1:-1] > profile[2:])).sum() == 2
     assert lmer("y ~ 1 + (1 | g)", pd.DataFrame({"y": y, "g": group})).loglik >= profile.max()
+
+
+@pytest.mark.parametrize("term", ["name", "factor(number)", "x:name", "(name | subject)"])
+def test_a_factor_with_too_many_levels_is_refused_before_its_columns_are_made(term):
+    number = np.arange(100_000) // 2
+    data = pd.DataFrame({"number": number, "name": number.astype(str), "subject": number % 9})
+    data = data.assign(x=np.sin(data.index), y=np.cos(data.index))
+    with pytest.raises(ReadscaleError, match=r"has 50,000 levels, .* at most 5,000"):
+        lmer(f"y ~ {term} + (1 | subject)", data)

@@ -1,3 +1,4 @@
+import math
 import shutil
 import socket
 import subprocess
@@ -7,7 +8,8 @@ from dataclasses import replace
 import pytest
 
 from readscale import ReadscaleError
-from readscale.tracking.runs import Run, read_runs, sync_runs
+from readscale.tracking.params import Run
+from readscale.tracking.runs import read_runs, sync_runs
 from readscale.tracking.store import connect
 
 METRICS = {"dll": 1.5, "coef/renyi_0.5_sum_lag0": 2.0}
@@ -51,6 +53,28 @@ def test_a_run_that_no_longer_agrees_is_replaced(tracker, spoil):
     spoil(tracker.client, active(tracker)[0].info.run_id)
     assert sync_runs(tracker, [RUN]) == 1
     assert [run.data.metrics for run in active(tracker)] == [METRICS]
+
+
+def test_a_run_with_values_that_mlflow_cannot_hold_is_logged_once(tracker):
+    metrics = {"none": math.nan, "huge": math.inf, "tiny": -math.inf}
+    odd = replace(RUN, metrics=metrics, params={"notes": "é" * 7000})
+    assert [sync_runs(tracker, [odd]) for _ in range(2)] == [1, 0]
+    (found,) = read_runs(tracker, ["c1"])
+    assert {key: found[key] for key in metrics} == pytest.approx(metrics, nan_ok=True)
+    assert found["notes"] == "é" * 5999 + "…"
+
+
+@pytest.mark.parametrize("name", ["100%41", "a?b#c", "50% é", "a%2Fb"])
+def test_the_database_stays_in_a_project_whose_path_looks_like_an_address(tmp_path, name):
+    (figure := tmp_path / name / "figure.png").parent.mkdir()
+    figure.write_bytes(b"png")
+    for expected in (1, 0):
+        with connect(tmp_path / name / ".readscale", "study") as tracker:
+            assert (
+                sync_runs(tracker, [replace(RUN, artifacts={"f/figure.png": figure})]) == expected
+            )
+    assert [path.name for path in tmp_path.iterdir()] == [name]
+    assert len(list(tmp_path.glob("*/.readscale/mlflow-artifacts/*/artifacts/f/figure.png"))) == 1
 
 
 def test_what_a_user_adds_to_a_run_is_kept(tracker):

@@ -8,7 +8,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 import readscale
 from readscale.corpora.artificial import training_sentences
 from readscale.models.lstm import LSTM
-from readscale.scoring.model import load_model
+from readscale.scoring.loading import load_model
 from readscale.scoring.packing import pack_rows
 from readscale.scoring.windows import Window
 from readscale.training import kneser_ney, neural
@@ -93,7 +93,7 @@ def test_probabilities_sum_to_1_and_give_the_validation_perplexity(text, tmp_pat
     for start, end in zip(starts, starts[1:], strict=False):  # noqa: RUF007
         (row,) = pack_rows([Window(tuple(ids[start:end]), ids[start + 1 : end + 1])], 0)
         (chunks,) = model.network.logits([row], torch.tensor(row.read_slots), ["last"])
-        logits = torch.cat(list(chunks), dim=1)
+        logits = torch.cat(list(chunks), dim=1).cpu()
         logprobs = logits if kind == "ngram" else logits.log_softmax(dim=1)
         # No mass is lost to slots that the tokenizer lacks.
         by_class = logprobs.exp() @ model.token_classes

@@ -24,7 +24,7 @@ def init(
     ] = False,
 ) -> None:
     """Make a git and DVC project, in which `dvc repro` runs a study."""
-    from readscale.pipeline import new_project
+    from readscale.project import init as new_project
 
     if upgrade:
         stages = new_project.upgrade(folder)
@@ -37,7 +37,7 @@ def init(
 @app.command()
 def use(name: Annotated[str, Argument(help="A file in studies/, without .yaml.")]) -> None:
     """Make a study the params.yaml."""
-    from readscale.pipeline.studies import use_study
+    from readscale.project.use import use_study
 
     use_study(name)
     say(f"params.yaml is now the study {name}.")
@@ -46,7 +46,7 @@ def use(name: Annotated[str, Argument(help="A file in studies/, without .yaml.")
 @app.command()
 def plan() -> None:
     """List the cells, which are stale, and what must be downloaded. Runs nothing."""
-    from readscale.pipeline.status import describe
+    from readscale.project.status import describe
 
     print(without_credentials("\n".join(describe())))
 
@@ -62,15 +62,16 @@ def compare(
     ),
 ) -> None:
     """Draw the figures of any runs in MLflow, across studies."""
-    from readscale.pipeline import query
+    from readscale.project import compare_runs
 
-    query.compare(filter, study or [], output)
+    compare_runs.compare(filter, study or [], output)
 
 
 @app.command()
 def ui(port: Annotated[int, Option(help="On this machine.")] = 5000) -> None:
     """Bring MLflow up to date, and serve its pages."""
-    from readscale.pipeline import folders, specs, track
+    from readscale.pipeline import folders, specs
+    from readscale.pipeline.stages import track
     from readscale.tracking.store import connect, ui_command
 
     page = "experiments"
@@ -95,7 +96,7 @@ def restore(
     ] = None,
 ) -> None:
     """Get back the very files of an MLflow run, from DVC's cache or remote."""
-    from readscale.pipeline.restore import restore
+    from readscale.project.restore import restore
 
     for path in restore(run, output or Path("restored", run)):
         say(f"Wrote {path}")
@@ -122,8 +123,8 @@ def corpora() -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
-    from readscale.config.listing import HEADER, corpus_rows
     from readscale.pipeline.folders import downloads
+    from readscale.project.list_corpora import HEADER, corpus_rows
 
     listing = Table(Column(HEADER[0], no_wrap=True), *HEADER[1:], show_lines=sys.stdout.isatty())
     for row in corpus_rows(downloads()):
@@ -139,7 +140,7 @@ def export(
     format: Annotated[str, Option(help="csv or parquet.")] = "csv",
 ) -> None:
     """Write each row's time, predictors, scores, residuals and reason for exclusion."""
-    from readscale.pipeline.export import export
+    from readscale.project.export import export
 
     for path in export(output, format):
         say(f"Wrote {path}")

@@ -1,4 +1,4 @@
-"""What dvc.yaml and the Makefile run."""
+"""These hidden commands are the ones that dvc.yaml and the Makefile run."""
 
 import typer
 
@@ -9,23 +9,25 @@ app = typer.Typer()
 
 @app.command("validate")
 def validate_params() -> None:
-    from readscale.pipeline.plan import validate
+    from readscale.pipeline.stages.plan import validate
 
     validate()
 
 
 @app.command("plan")
 def plan_stage() -> None:
-    from readscale.pipeline import new_project, plan
+    from readscale.pipeline.stages import plan
+    from readscale.project.init import warn_if_outdated
 
     with alone("plan"):
-        new_project.warn_if_outdated()
+        warn_if_outdated()
         plan.run()
 
 
 @app.command("prepare")
 def prepare_stage(corpus: str) -> None:
-    from readscale.pipeline import prepare, specs
+    from readscale.pipeline import specs
+    from readscale.pipeline.stages import prepare
 
     with alone(f"prepare@{corpus}"):
         prepare.run(specs.PrepareSpec.load(corpus))
@@ -33,7 +35,8 @@ def prepare_stage(corpus: str) -> None:
 
 @app.command("train")
 def train_stage(family: str) -> None:
-    from readscale.pipeline import specs, train
+    from readscale.pipeline import specs
+    from readscale.pipeline.stages.train import stage as train
 
     with alone(f"train@{family}"):
         train.run(specs.TrainSpec.load(family))
@@ -41,7 +44,8 @@ def train_stage(family: str) -> None:
 
 @app.command("score")
 def score_stage(family: str) -> None:
-    from readscale.pipeline import score, specs
+    from readscale.pipeline import specs
+    from readscale.pipeline.stages.score import stage as score
 
     with alone(f"score@{family}"):
         score.run(specs.ScoreSpec.load(family))
@@ -49,7 +53,8 @@ def score_stage(family: str) -> None:
 
 @app.command("fit")
 def fit_stage(corpus: str) -> None:
-    from readscale.pipeline import fit, specs
+    from readscale.pipeline import specs
+    from readscale.pipeline.stages.fit import stage as fit
 
     with alone(f"fit@{corpus}"):
         fit.run(specs.FitSpec.load(corpus))
@@ -57,7 +62,8 @@ def fit_stage(corpus: str) -> None:
 
 @app.command("analyse")
 def analyse_stage() -> None:
-    from readscale.pipeline import analyse, specs
+    from readscale.pipeline import specs
+    from readscale.pipeline.stages import analyse
 
     with alone("analyse"):
         analyse.run(specs.AnalyseSpec.load())
@@ -65,7 +71,8 @@ def analyse_stage() -> None:
 
 @app.command("track")
 def track_stage() -> None:
-    from readscale.pipeline import specs, track
+    from readscale.pipeline import specs
+    from readscale.pipeline.stages import track
 
     with alone("track"):
         track.run(specs.TrackSpec.load())
@@ -73,7 +80,8 @@ def track_stage() -> None:
 
 @app.command("compare")
 def compare_stage() -> None:
-    from readscale.pipeline import compare, specs
+    from readscale.pipeline import specs
+    from readscale.pipeline.stages import compare
 
     with alone("compare"):
         compare.run(specs.CompareSpec.load())

@@ -159,7 +159,7 @@ def _check_output(output: Path | None, inputs: Sequence[Path | None]) -> None:
 
 
 def _write_csv(table: Any, output: Path | None) -> None:
-    from readscale.pipeline.folders import write_file
+    from readscale.atomic import write_file
     from readscale.spreadsheet import to_csv
 
     content = to_csv(table).encode()

@@ -22,7 +22,7 @@ def table_study(
 ) -> Study:
     """All the models are one family, so that they share their rows."""
     entries = [_model(name) for name in models]
-    entries += [_own_scores(source, dict(settings)) for source, settings in scores.items()]
+    entries += [_given_scores(source, dict(settings)) for source, settings in scores.items()]
     if not entries:
         raise ReadscaleError("Give a model, or scores of your own.")
     named: dict[str, Any] = {}
@@ -54,7 +54,7 @@ def _model(name: str) -> tuple[str, dict[str, Any]]:
     return Path(name).name, {"id": name}
 
 
-def _own_scores(source: str, settings: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+def _given_scores(source: str, settings: dict[str, Any]) -> tuple[str, dict[str, Any]]:
     """`source` is FILE, FILE:COLUMN, or a column of the table."""
     file, _, column = (source, "", "") if Path(source).is_file() else source.rpartition(":")
     if not file and Path(source).suffix.lower()[1:] in TABLE_SUFFIXES:

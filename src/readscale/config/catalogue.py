@@ -7,15 +7,25 @@ from urllib.parse import quote
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
+from ruamel.yaml.nodes import CollectionNode
 
 from readscale.corpora.sources import Source, list_files, local_source
 from readscale.errors import ReadscaleError, invalid_choice
 
+MOST_VALUES = 100_000
+
 
 def read_yaml(path: Path) -> Any:
-    """As YAML 1.2, like DVC. In 1.1 the language `no` is false and `1e6` is text."""
+    """Read a file as YAML 1.2, like DVC. In 1.1 the language `no` is false and `1e6` is text."""
     try:
-        return YAML(typ="safe", pure=True).load(path.read_bytes())
+        yaml = YAML(typ="safe", pure=True)
+        root = yaml.compose(path.read_bytes())
+        if _count_values(root, {}) > MOST_VALUES:
+            raise ReadscaleError(
+                f"{path} has over {MOST_VALUES:,} values once its aliases are written out, "
+                "which is the limit. Look for an alias that is nested in others, or in itself."
+            )
+        return yaml.constructor.construct_document(root) if root else None
     except FileNotFoundError:
         raise ReadscaleError(
             f"There is no {path} here. Run this in the project's folder."
@@ -25,6 +35,17 @@ def read_yaml(path: Path) -> Any:
         where = f", line {mark.line + 1}" if mark else ""
         problem = getattr(error, "problem", None) or "it is not UTF-8 text"
         raise ReadscaleError(f"{path}{where} is not valid YAML: {problem}.") from None
+
+
+def _count_values(node: Any, counted: dict[int, int]) -> int:
+    """Count the values under a YAML node, visiting each alias's target only once."""
+    if not isinstance(node, CollectionNode | tuple):
+        return 1
+    if id(node) not in counted:
+        counted[id(node)] = MOST_VALUES  # which a node gets if it is met inside itself
+        children = node if isinstance(node, tuple) else node.value
+        counted[id(node)] = 1 + sum(_count_values(child, counted) for child in children)
+    return counted[id(node)]
 
 
 @cache

@@ -68,11 +68,11 @@ def with_found_measures(study: Study) -> Study:
     return study
 
 
-def with_own_scores(study: Study) -> Study:
+def with_given_scores(study: Study) -> Study:
     """Ties each set of a user's scores to its corpus, which then keeps the column that it names."""
     for name, family in study.families.items():
         for key, model in family.models.items():
-            if not model.is_own:
+            if not model.is_given:
                 continue
             where = f"families.{name}.models.{key}"
             owner = model.corpus or (next(iter(study.corpora)) if len(study.corpora) == 1 else "")

@@ -1,4 +1,4 @@
-"""The cells of a study: what is scored, and which scores are compared with which times."""
+"""This module lists a study's cells: what is scored, and which scores meet which times."""
 
 import re
 from collections import defaultdict
@@ -6,30 +6,41 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
-from typing import Any
 
-from readscale.analysis.protocol import Protocol
 from readscale.config import catalogue
-from readscale.config.cells import Comparison, Member, ScoreCell
-from readscale.config.study import Family, Model, Study
+from readscale.config.comparisons import Comparison, Member, ScoreCell
+from readscale.config.score_sources import Model, ScoreSource, source_of
+from readscale.config.study import Family, Study
 from readscale.corpora.formats import MECO_ZERO_ONLY
-from readscale.corpora.layout import EYE_MEASURES
 from readscale.errors import ReadscaleError
-from readscale.scoring.settings import Scoring, Variant, obstacle
+from readscale.labels import Label
+from readscale.measures import EYE_MEASURES
+from readscale.regression.protocol import Protocol
+from readscale.scoring.settings import Scoring, obstacle
 
 
 @dataclass(frozen=True)
 class Grid:
+    sources: dict[str, dict[str, ScoreSource]]  # by family and model
     scores: dict[str, list[ScoreCell]]  # by family
     comparisons: dict[str, list[Comparison]]  # by corpus
     left_out: list[str]
 
 
 def build_grid(study: Study) -> Grid:
-    grid = Grid({name: [] for name in study.families}, {name: [] for name in study.corpora}, [])
+    grid = Grid(
+        sources={name: _sources(study, family) for name, family in study.families.items()},
+        scores={name: [] for name in study.families},
+        comparisons={name: [] for name in study.corpora},
+        left_out=[],
+    )
     groups: dict[tuple[str, ...], list[Member]] = defaultdict(list)  # that share their rows
     for name, family in study.families.items():
-        protocols = {key: p for key, p in study.protocols.items() if _can_serve(family, p)}
+        protocols = {
+            key: protocol
+            for key, protocol in study.protocols.items()
+            if all(source.supplies(protocol) for source in grid.sources[name].values())
+        }
         if not protocols:
             raise ReadscaleError(f"families.{name}: it lacks what every protocol here needs.")
         grid.left_out.extend(
@@ -38,7 +49,7 @@ def build_grid(study: Study) -> Grid:
             if key not in protocols
         )
         for corpus, language in _pairings(study, name, family):
-            members = list(_possible(study, _members(study, corpus, language, name), grid))
+            members = list(_possible(study, _members(study, grid, corpus, language, name), grid))
             grid.scores[name] += [member.cell for member in members]
             for measure, key in product(
                 study.corpora[corpus].measures, protocols if members else ()
@@ -81,7 +92,7 @@ def _in_each_form(members: list[Member], protocol: Protocol) -> Iterator[Member]
 
 
 def family_models(family: Family) -> dict[str, Model]:
-    """The family's models, with each checkpoint as a model called `name@checkpoint`."""
+    """List the family's models, with each checkpoint as a model called `name@checkpoint`."""
     models = {}
     for name, model in family.models.items():
         if not model.checkpoints:
@@ -92,16 +103,24 @@ def family_models(family: Family) -> dict[str, Model]:
             tag = re.sub(r"[^\w.-]+", "-", point.revision or str(point.training_tokens))
             if f"{name}@{tag}" in models:
                 raise ReadscaleError(f"models.{name}.checkpoints: {tag} is listed twice.")
-            own = point.model_dump() | {"id": point.id or model.id, "checkpoints": ()}
-            models[f"{name}@{tag}"] = model.model_copy(update=own)
+            changes = point.model_dump() | {"id": point.id or model.id, "checkpoints": ()}
+            models[f"{name}@{tag}"] = model.model_copy(update=changes)
     return models
 
 
 def family_scoring(study: Study, family: Family) -> Scoring:
-    """The family's settings, with every entropy that a protocol uses."""
+    """Give the family's settings, with every entropy that a protocol uses."""
     used = {name for protocol in study.protocols.values() for name in protocol.model_columns}
     entropy = sorted((used | set(family.scoring.entropy)) - {"surprisal"})
     return family.scoring.model_copy(update={"entropy": tuple(entropy)})
+
+
+def _sources(study: Study, family: Family) -> dict[str, ScoreSource]:
+    scoring = family_scoring(study, family)
+    return {
+        name: source_of(model, scoring, family.published, family.train)
+        for name, model in family_models(family).items()
+    }
 
 
 def _possible(study: Study, members: Iterable[Member], grid: Grid) -> Iterator[Member]:
@@ -135,15 +154,6 @@ def _is_modified(name: str, protocol: Protocol) -> bool:
     return name in known and Protocol.parse(known[name]) != protocol
 
 
-def _can_serve(family: Family, protocol: Protocol) -> bool:
-    release = family.published
-    if protocol.published_table and not (release and release.has_table):
-        return False
-    if any(model.is_own for model in family.models.values()):
-        return protocol.model_columns == ["surprisal"]
-    return release is None or set(protocol.model_columns) <= release.columns
-
-
 def _pairings(study: Study, name: str, family: Family) -> list[tuple[str, str]]:
     release = family.published
     offered = [
@@ -169,19 +179,15 @@ def _pairings(study: Study, name: str, family: Family) -> list[tuple[str, str]]:
     return pairings
 
 
-def _members(study: Study, corpus: str, language: str, name: str) -> Iterator[Member]:
+def _members(study: Study, grid: Grid, corpus: str, language: str, name: str) -> Iterator[Member]:
     family = study.families[name]
     for key, model in family_models(family).items():
+        source = grid.sources[name][key]
         labels = [*study.corpora[corpus].labels, *family.labels]
-        if family.published:
-            labels.append("published scores")
-        if family.train and model.recipe:
-            labels += [label for label in family.train.text.labels if label not in labels]
-        if model.is_own:
-            labels.append("given scores")
+        labels += [label for label in source.labels if label not in labels]
         if language not in (model.languages or family.languages):
-            labels.append("outside its languages")
-        for variant in _variants(family, model) if model.corpus in (None, corpus) else []:
+            labels.append(Label.OUTSIDE_LANGUAGES)
+        for variant in source.variants(family.scoring) if model.corpus in (None, corpus) else []:
             yield Member(
                 cell=ScoreCell(
                     corpus=corpus, language=language, family=name, model=key, variant=variant
@@ -190,29 +196,8 @@ def _members(study: Study, corpus: str, language: str, name: str) -> Iterator[Me
                 parameters=model.parameters,
                 training_tokens=model.training_tokens,
                 labels=tuple(labels),
-                training=_place_in_grid(family, model),
+                training=source.training,
             )
-
-
-def _place_in_grid(family: Family, model: Model) -> dict[str, Any]:
-    if not (family.train and model.recipe):
-        return {}
-    recipe = model.recipe.model_dump(mode="json")
-    text = Path(recipe["treebank"]).name if "treebank" in recipe else family.train.text.title
-    names = {"kind": "kind", "fraction": "data_fraction", "seed": "training_seed"}
-    names |= {"updates": "updates", "breaks": "breaks"}
-    place = {name: recipe[key] for key, name in names.items() if key in recipe}
-    return place | {"architecture": model.architecture, "training_text": text}
-
-
-def _variants(family: Family, model: Model) -> list[Variant]:
-    if model.is_own:
-        return [Variant(context="unstated", boundary_correction=False)]
-    release = family.published
-    if release is None:
-        return family.scoring.variants()
-    corrections = family.scoring.boundary_correction if release.has_correction else (False,)
-    return [Variant(context=release.context, boundary_correction=on) for on in corrections]
 
 
 def _check_all_used(study: Study, grid: Grid) -> None:

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from readscale.analysis.protocol import Protocol
 from readscale.config import catalogue
 from readscale.config.checks import Entry, check_name, mapping
-from readscale.config.corpora import resolve_corpus, with_found_measures, with_own_scores
+from readscale.config.corpora import resolve_corpus, with_found_measures, with_given_scores
+from readscale.config.recipes import RECIPE_KEYS, expand, parse_training
 from readscale.config.study import Family, Study
-from readscale.config.trained import RECIPE_KEYS, expand, parse_training
-from readscale.corpora.layout import MEASURES
 from readscale.errors import ReadscaleError, invalid_choice
-from readscale.published.release import OwnScores
+from readscale.external_scores.release import GivenScores
+from readscale.measures import MEASURES
+from readscale.regression.protocol import Protocol
 from readscale.scoring.hub import ARPA_SUFFIXES
 from readscale.scoring.settings import Entropy, Scoring
 
@@ -42,7 +42,7 @@ def parse_study(given: Any) -> Study:
     }
     resolved = {name: _section(name, given.get(name), build) for name, build in sections.items()}
     study = Study.parse(given | resolved | {"scoring": scoring})
-    return with_found_measures(with_own_scores(study))
+    return with_found_measures(with_given_scores(study))
 
 
 def _section(section: str, given: Any, build: Callable[[str, Entry, Entry], Any]) -> Entry:
@@ -115,10 +115,10 @@ def _models(where: str, given: Any, known: Entry) -> Entry:
                 own = known[key] | ({"training_tokens": None} if "revision" in own else {}) | own
             elif isinstance(key, str) and ("/" in key or key.endswith(ARPA_SUFFIXES)):
                 name, own = PurePosixPath(key).name, {"id": key} | own
-            elif not own.keys() & {*RECIPE_KEYS, *OwnScores.model_fields}:
+            elif not own.keys() & {*RECIPE_KEYS, *GivenScores.model_fields}:
                 others = ["a hub id such as org/name", "a folder such as ./name"]
                 raise invalid_choice(where, key, [*known, *others])
-        if own.keys() & OwnScores.model_fields.keys():
+        if own.keys() & GivenScores.model_fields.keys():
             own = {"id": Path(str(own.get("file") or own.get("column"))).name} | own
         check_name(where, name, MODEL_NAME, "letters, digits, and . _ + -")
         if name in models:

@@ -1,32 +1,18 @@
-"""A study, with every name from the catalogue filled in."""
+"""These classes describe a study, with every name from the catalogue filled in."""
 
-from typing import Annotated, Any, Self, get_args
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from readscale.analysis.protocol import Protocol
+from readscale.analyses.settings import Analyses, Claim
+from readscale.config.score_sources import Model
 from readscale.corpora.layout import Layout
 from readscale.corpora.sources import Source
-from readscale.findings.settings import TABLES, Analyses, Claim
-from readscale.published.release import OwnScores, Release, Unit
-from readscale.schema import AnyNumberOf, OneOrMore, Schema
+from readscale.external_scores.release import Release
+from readscale.regression.protocol import Protocol
+from readscale.schema import AnyNumberOf, Language, OneOrMore, Schema
 from readscale.scoring.settings import Scoring
-from readscale.training.recipe import Recipe, Training
-
-
-def _language(code: str) -> str:
-    if not (code.isascii() and code.islower() and code.isalpha() and len(code) in (2, 3)):
-        raise ValueError("choose an ISO 639-1 code, such as en or fi")
-    return code
-
-
-def _revision(name: Any) -> Any:
-    return str(name) if isinstance(name, int) else name
-
-
-Language = Annotated[str, AfterValidator(_language)]
-Count = Annotated[int, Field(gt=0)]
-Revision = Annotated[str, BeforeValidator(_revision)]
+from readscale.training.recipe import Training
 
 
 class Corpus(Layout):
@@ -34,7 +20,7 @@ class Corpus(Layout):
     format: str
     languages: OneOrMore[Language]
     measures: AnyNumberOf[str]
-    files: dict[str, Source] = {}  # noqa: RUF012 (pinned ones)
+    files: dict[str, Source] = {}  # pinned ones
     path: AnyNumberOf[str] = ()  # the user's own, in their place
     words: str | None = None
     labels: AnyNumberOf[str] = ()
@@ -45,32 +31,6 @@ class Corpus(Layout):
     @property
     def layout(self) -> Layout:
         return Layout(**self.model_dump(include=set(Layout.model_fields)))
-
-
-class Checkpoint(Schema):
-    revision: Revision | None = None
-    id: str | None = None  # for a checkpoint that is a folder of its own
-    training_tokens: Annotated[int, Field(ge=0)]
-
-
-class Model(OwnScores):
-    id: str
-    languages: OneOrMore[Language] | None = None  # if not its family's
-    revision: Revision | None = None
-    parameters: Count | None = None
-    training_tokens: Annotated[int, Field(ge=0)] | None = None
-    checkpoints: tuple[Checkpoint, ...] = ()
-    recipe: Annotated[Recipe, Field(discriminator="kind")] | None = None  # if it is trained here
-    architecture: str | None = None  # its entry's name, which a grid of recipes shares
-
-    @model_validator(mode="after")
-    def _is_one_kind(self) -> Self:
-        if self.is_own != bool(self.file or self.column):
-            units = ", ".join(get_args(Unit))
-            raise ValueError(f"scores of your own need a file or a column, and a unit: {units}")
-        if self.is_own and (self.revision or self.checkpoints):
-            raise ValueError("scores of your own have no revision or checkpoints")
-        return self
 
 
 class Family(Schema):
@@ -95,7 +55,7 @@ class Study(Schema):
 
     @model_validator(mode="after")
     def _claims_have_their_tables(self) -> Self:
-        tables = ["results", *(t for name in self.analyses.chosen() for t in TABLES[name].split())]
+        tables = ["results", *self.analyses.possible_tables()]
         for claim in self.claims:
             if claim.table not in tables:
                 raise ValueError(

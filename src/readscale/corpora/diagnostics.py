@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from readscale.corpora.layout import EYE_MEASURES, MEASURES
 from readscale.corpora.tables import Corpus, times_of_words
+from readscale.measures import DURATIONS, EYE_MEASURES, MEASURES
 
 # A neighbour must win by this many standard errors, so that chance raises few alarms.
 MARGIN = 2
@@ -16,7 +16,7 @@ def summarise(corpus: Corpus) -> dict[str, Any]:
     by_reader = readings["reader"].notna()
     # Of readers' own times where there are any, and of means without skips where there is a choice.
     kept = by_reader if by_reader.any() else readings["skips"] != "zero"
-    times = readings.filter(MEASURES)[kept if kept.any() else ~kept]
+    times = readings.filter(list(MEASURES))[kept if kept.any() else ~kept]
     means = times.mean().dropna()
     first_pass = next((name for name in EYE_MEASURES if name in times), None)
     return {
@@ -40,7 +40,9 @@ def describe(summary: Mapping[str, Any]) -> str:
     parts = [f"{summary['words']:,} words in {summary['texts']:,} texts", readers]
     if summary["skip_rate"] is not None:
         parts.append(f"{summary['skip_rate']:.1%} skipped")
-    parts += [f"mean {name} {ms:.0f} ms" for name, ms in summary["mean_ms"].items()]
+    parts += [
+        f"mean {name} {x:.0f} {MEASURES[name].unit}" for name, x in summary["mean_ms"].items()
+    ]
     return "; ".join([*parts, *(f"{what}: {n:,}" for what, n in summary["repairs"].items())])
 
 
@@ -52,7 +54,7 @@ def shift_warnings(corpus: Corpus) -> list[str]:
         if not (is_own := readings["language"] == language).all():
             readings = readings[is_own]
         length = words["word"].str.len()
-        for measure in readings.columns.intersection(MEASURES):
+        for measure in readings.columns.intersection(DURATIONS):
             times = times_of_words(words, readings, measure, skips="zero")
             if times.count() < 10 or times.nunique() < 2 or length.nunique() < 2:
                 continue

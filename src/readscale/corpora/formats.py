@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from readscale.corpora.layout import EYE_MEASURES, MEASURES
+from readscale.measures import EYE_MEASURES, MEASURES
 
+CORPUS_TABLES = ("words", "readings", "fixations")
 TABLE_SUFFIXES = ("csv", "tsv", "txt", "xlsx", "xls", "ods", "parquet", "rda", "rdata", "rds", "gz")
 USUAL_EYE_MEASURES = ("first_fixation", "gaze", "go_past", "total")
 MECO_LANGUAGES = ("nl", "en", "et", "fi", "de", "el", "he", "it", "ko", "no", "ru", "es", "tr")
@@ -30,7 +31,7 @@ def _meco_roles(languages: Sequence[str]) -> list[str]:
 _TABLES = [f"*.{suffix}" for suffix in TABLE_SUFFIXES]
 
 FORMATS = {
-    "table": Format("readscale.corpora.tabular.corpus", MEASURES, patterns=_TABLES),
+    "table": Format("readscale.corpora.tabular.corpus", tuple(MEASURES), patterns=_TABLES),
     "natural_stories": Format(
         "readscale.corpora.natural_stories",
         ["self_paced"],

@@ -5,11 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from readscale.measures import MEASURES
 from readscale.schema import AnyNumberOf, OneOrMore, Schema
-
-FIRST_PASS_MEASURES = ("first_fixation", "gaze", "right_bounded", "go_past")
-EYE_MEASURES = (*FIRST_PASS_MEASURES, "total")
-MEASURES = (*EYE_MEASURES, "self_paced", "maze")
 
 # What a column can be taken for.
 LABEL_ROLES = ("reader", "text", "sentence", "word", "separator", "tag", "relation")
@@ -54,8 +51,8 @@ class Simulation(Schema):
 
 
 class Layout(Schema):
-    columns: dict[Annotated[str, AfterValidator(_role)], Names] = {}  # noqa: RUF012
-    where: dict[Written, OneOrMore[Written]] = {}  # noqa: RUF012
+    columns: dict[Annotated[str, AfterValidator(_role)], Names] = {}
+    where: dict[Written, OneOrMore[Written]] = {}
     sheet: Written | None = None
     encoding: Annotated[str, AfterValidator(_encoding)] | None = None
     decimal: Literal[".", ","] | None = None

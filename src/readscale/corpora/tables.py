@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from readscale.corpora.layout import EYE_MEASURES, MEASURES
 from readscale.errors import ReadscaleError, first_line
+from readscale.measures import DURATIONS, EYE_MEASURES
 from readscale.text import Text
 
-TABLES = ("words", "readings", "fixations")
 WORD_KEY = ["language", "text", "position"]
 
 
@@ -95,7 +94,7 @@ def check(corpus: Corpus) -> Corpus:
     _refuse(readings, twice, "two times for one reader and word")
     known = readings[WORD_KEY].merge(words[WORD_KEY], how="left", indicator=True)["_merge"]
     _refuse(readings, (known != "both").to_numpy(), "a time for a word that is not in the text")
-    for measure in readings.columns.intersection(MEASURES):
+    for measure in readings.columns.intersection(DURATIONS):
         _refuse(readings, readings[measure] < 0, f"a negative {measure} time")
     return corpus
 
@@ -113,7 +112,8 @@ def word_means(readings: pd.DataFrame, measure: str, skips: str) -> pd.Series:
     published = readings[is_mean & (readings["skips"].isna() | (readings["skips"] == skips))]
     if len(published):
         means = published.set_index(WORD_KEY)[measure]
-        return with_skips(means.mask(means == 0), measure, skips).where(means.notna())
+        is_no_time = (means == 0) & (measure in DURATIONS)
+        return with_skips(means.mask(is_no_time), measure, skips).where(means.notna())
     if is_mean.all():
         raise ReadscaleError(f"skips: this corpus has no means with skips {skips}.")
     times = with_skips(readings[measure], measure, skips).mask(is_mean)

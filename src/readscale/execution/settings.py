@@ -17,7 +17,7 @@ class Executor(Schema):
     gpu: bool = False  # whether each has one of its own
     address: str | None = None
     memory: str = "16GB"
-    options: dict[str, Any] = {}  # noqa: RUF012 (for dask-jobqueue's SLURMCluster)
+    options: dict[str, Any] = {}  # for dask-jobqueue's SLURMCluster
 
     @model_validator(mode="after")
     def _has_what_it_needs(self) -> Self:

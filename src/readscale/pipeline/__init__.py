@@ -1,1 +1,1 @@
-"""The DVC stages and their cell cache: the only layer that knows the folders."""
+"""This package holds the DVC stages, and the store that keeps them from repeating any work."""

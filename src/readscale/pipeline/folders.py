@@ -1,14 +1,12 @@
-"""Where things are, from the project's root. dvc.yaml names the same places."""
+"""This module says where things are, from the project's root. dvc.yaml names the same places."""
 
 import os
-import shutil
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
-from uuid import uuid4
 
-from readscale.config.cells import Comparison, Member, ScoreCell
+from readscale import atomic
+from readscale.config.comparisons import Comparison, Member, ScoreCell
 
 PARAMS = Path("params.yaml")
 STUDIES = Path("studies")
@@ -20,11 +18,14 @@ RESULTS = Path("data/results")
 FINDINGS = Path("data/findings")
 RUN_LIST = Path("data/runs.json")
 REPORTS = Path("reports")
+REPORT_FOLDERS = (REPORTS / "figures", REPORTS / "findings")
+# `compare` writes here which runs the report was drawn from, and which files it has.
+REPORT_SOURCE = REPORTS / "source.json"
 DAY = 24 * 3600
 
 
 def local() -> Path:
-    """What this machine keeps for the project, outside git and DVC.
+    """Return the folder of what this machine keeps for the project, outside git and DVC.
 
     A queued experiment runs in a copy of the project, and DVC_ROOT names the original.
     """
@@ -43,12 +44,28 @@ def downloads() -> Path:
     return local() / "downloads"
 
 
+def origin_file(fingerprint: str) -> Path:
+    return local() / "origins" / f"{fingerprint}.json"
+
+
+def revisions_file() -> Path:
+    return local() / "revisions.json"
+
+
 def corpus_file(corpus: str, table: str) -> Path:
     return CORPORA / corpus / f"{table}.parquet"
 
 
 def text_file(family: str, language: str) -> Path:
     return TRAINED / family / language / "text.parquet"
+
+
+def train_index(family: str) -> Path:
+    return TRAINED / family / "index.json"
+
+
+def finding_file(table: str) -> Path:
+    return FINDINGS / f"{table}.parquet"
 
 
 def model_folder(family: str, language: str, model: str) -> Path:
@@ -65,31 +82,9 @@ def result_file(comparison: Comparison, member: Member) -> Path:
     return RESULTS / cell.corpus / f"{'.'.join(parts)}.parquet"
 
 
-def scratch_beside(path: Path) -> Path:
-    """Unique among all the machines that share the folder."""
-    return path.with_name(f".{uuid4().hex}.partial")
-
-
-def clear_scratch() -> None:
-    """Of what killed runs left in the store. A queued experiment may be writing a recent one."""
+def delete_abandoned_partials() -> None:
+    """Delete partial files that are over a day old. Newer ones may be a running experiment's."""
     for path in local().glob("*/.*.partial"):
         with suppress(OSError):
             if time.time() - path.stat().st_mtime > DAY:
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch file that takes the place of `path` once it is complete."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = scratch_beside(path)
-    try:
-        yield scratch
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
-
-
-def write_file(path: Path, content: str | bytes) -> None:
-    with replacing(path) as scratch:
-        scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+                atomic.remove(path)

@@ -1,4 +1,4 @@
-"""Keeps a second run from changing the outputs under the first."""
+"""A lock keeps a second run from changing the outputs under the first."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -6,19 +6,19 @@ from pathlib import Path
 
 from readscale.errors import ReadscaleError
 
-# Not the store that queued experiments share: each has its own outputs.
+# This is not in the store that queued experiments share, since each has its own outputs.
 LOCKS = Path(".readscale/running")
 
 
 @contextmanager
 def alone(stage: str) -> Iterator[None]:
-    """Different stages may run at once, but none beside `plan`, which removes outputs."""
+    """Hold the lock of a stage. Stages may run at once, but none beside `plan`, which prunes."""
     from filelock import FileLock, Timeout
 
     LOCKS.mkdir(parents=True, exist_ok=True)
-    own = LOCKS / f"{stage}.lock"
+    lock = LOCKS / f"{stage}.lock"
     with ExitStack() as held:
-        for path in {own, *(LOCKS.glob("*.lock") if stage == "plan" else ())}:
+        for path in {lock, *(LOCKS.glob("*.lock") if stage == "plan" else ())}:
             try:
                 held.enter_context(FileLock(path, blocking=False))
             except Timeout:

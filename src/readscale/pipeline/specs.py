@@ -1,31 +1,36 @@
-"""What `plan` tells each later stage: its own settings, and a digest of the code that it runs."""
+"""A spec is what `plan` tells a later stage: its own settings, and the ids of its methods.
+
+DVC runs a stage again when its spec changes, so a spec holds all that could change the output.
+"""
 
 import json
+from abc import abstractmethod
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field
 
-from readscale.config.cells import Comparison, ScoreCell
-from readscale.config.study import Model
+from readscale.analyses.settings import Analyses, Claim
+from readscale.config.comparisons import Comparison, ScoreCell
+from readscale.config.score_sources import ScoreSource
+from readscale.corpora.formats import CORPUS_TABLES
 from readscale.corpora.layout import Layout
 from readscale.corpora.sources import Source
 from readscale.errors import ReadscaleError
-from readscale.findings.settings import Analyses, Claim
-from readscale.pipeline import cells, folders
-from readscale.published.release import Release
+from readscale.pipeline import folders
+from readscale.pipeline.artifacts import check_format
+from readscale.regression.estimators import ESTIMATORS
 from readscale.schema import Schema
-from readscale.scoring.settings import Scoring
 from readscale.training.recipe import Recipe, Training
 
-Scored = tuple[ScoreCell, Any, dict[str, Any]]  # a cell, its table and its record
+FORMAT = 2
 
 
 class Spec(Schema):
     stage: ClassVar[str]
-    format: int = cells.FORMAT
+    format: int = FORMAT
     name: str
-    code: str = ""
+    libraries: dict[str, str] = {}  # the versions of those whose data decide the stage's output
 
     @classmethod
     def path(cls, name: str | None = None) -> Path:
@@ -37,58 +42,102 @@ class Spec(Schema):
         if not path.is_file():
             raise ReadscaleError(f"{path} is missing. Run `dvc repro` or `dvc pull`.")
         given = json.loads(path.read_bytes())
-        cells.check_format(path, given["format"])
-        return cls.parse(given)
+        check_format(path, given["format"], FORMAT)
+        return cls.parse(cls.from_first_format(given) if given["format"] == 1 else given)
+
+    @classmethod
+    def from_first_format(cls, given: dict[str, Any]) -> dict[str, Any]:
+        return given
 
 
-class PrepareSpec(Spec):
-    stage = "prepare"
+class StudySpec(Spec):
+    """This is the spec of a stage that runs once for the study, and redoes all its work."""
+
+    code: str  # a digest of the code that it runs
+
+
+class CachedSpec(Spec):
+    """This is the spec of a stage that runs for one corpus or family, and reuses its artifacts."""
+
+    parent_folder: ClassVar[Path]
+    methods: dict[str, str] = {}  # the id of each
+
+    @property
+    def folder(self) -> Path:
+        return self.parent_folder / self.name
+
+    @abstractmethod
+    def outputs(self) -> list[Path]:
+        """List every file and model that the stage's folder is to hold."""
+
+    @classmethod
+    def from_first_format(cls, given: dict[str, Any]) -> dict[str, Any]:
+        raise ReadscaleError(f"{folders.PLAN} is from an earlier readscale. Run `dvc repro`.")
+
+
+class PrepareSpec(CachedSpec):
+    stage, parent_folder = "prepare", folders.CORPORA
     corpus_format: str
     languages: tuple[str, ...]
     files: dict[str, Source]
     layout: Layout
     push: bool = True
 
+    def outputs(self) -> list[Path]:
+        return [folders.corpus_file(self.name, table) for table in CORPUS_TABLES]
 
-class TrainSpec(Spec):
-    """`code` makes the text, and `codes` each kind of model."""
 
-    stage = "train"
+class TrainSpec(CachedSpec):
+    stage, parent_folder = "train", folders.TRAINED
     training: Training | None = None
-    codes: dict[str, str] = {}  # noqa: RUF012
-    recipes: dict[str, Annotated[Recipe, Field(discriminator="kind")]] = {}  # noqa: RUF012
-    corpora: dict[str, list[str]] = {}  # noqa: RUF012 (by language)
-    texts: dict[str, list[Source]] = {}  # noqa: RUF012 (by language)
-    treebanks: dict[str, Source] = {}  # noqa: RUF012 (by model/language)
+    recipes: dict[str, Annotated[Recipe, Field(discriminator="kind")]] = {}
+    corpora: dict[str, list[str]] = {}  # by language
+    texts: dict[str, list[Source]] = {}  # by language
+    treebanks: dict[str, Source] = {}  # by model/language
+
+    def outputs(self) -> list[Path]:
+        paths = [folders.train_index(self.name)]
+        for language in self.corpora:
+            paths.append(folders.text_file(self.name, language))
+            paths += [folders.model_folder(self.name, language, model) for model in self.recipes]
+        return paths
 
 
-class ScoreSpec(Spec):
-    stage = "score"
-    models: dict[str, Model]  # with resolved revisions
+class ScoreSpec(CachedSpec):
+    stage, parent_folder = "score", folders.SURPRISAL
+    models: dict[str, ScoreSource]
     cells: tuple[ScoreCell, ...]
-    own_code: str = ""  # that reads a user's own scores
-    scoring: Scoring | None = None
-    release: Release | None = None
-    files: dict[str, dict[str, Source]] = {}  # noqa: RUF012 (of scores made elsewhere)
+
+    def outputs(self) -> list[Path]:
+        return list(map(folders.score_file, self.cells))
 
 
-class FitSpec(Spec):
-    stage = "fit"
+class FitSpec(CachedSpec):
+    stage, parent_folder = "fit", folders.RESULTS
     comparisons: tuple[Comparison, ...]
 
+    def outputs(self) -> list[Path]:
+        return [folders.result_file(c, member) for c in self.comparisons for member in c.members]
 
-class AnalyseSpec(Spec):
+    @classmethod
+    def from_first_format(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """Read it for `readscale export`. All the estimators then had one id."""
+        methods = dict.fromkeys([f"fit/{name}" for name in ESTIMATORS], given.pop("code"))
+        return given | {"methods": methods}
+
+
+class AnalyseSpec(StudySpec):
     stage = "analyse"
     results: tuple[str, ...]
     analyses: Analyses
     claims: tuple[Claim, ...]
 
 
-class TrackSpec(Spec):
+class TrackSpec(StudySpec):
     stage = "track"
     corpora: tuple[str, ...]
     results: tuple[str, ...]
-    trained: dict[str, dict[str, Any]] = {}  # noqa: RUF012 (each model's params, by its folder)
+    trained: dict[str, dict[str, Any]] = {}  # each model's params, by its folder
 
 
 class Credit(Schema):
@@ -97,7 +146,7 @@ class Credit(Schema):
     licence: str
 
 
-class CompareSpec(Spec):
+class CompareSpec(StudySpec):
     stage = "compare"
     note: str
     corpora: dict[str, Credit]

@@ -9,17 +9,17 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from readscale.analysis.forms import USUAL
+from readscale.measures import MEASURES
 from readscale.report.lines import AXES, Axis, arrange, worth_drawing
 from readscale.report.style import (
     COLOURS,
-    MEASURE_NAMES,
     SHAPES,
     Figure,
     finish,
     log_axis,
     zero_line,
 )
+from readscale.results import is_plain
 
 MOST_NAMES = 6
 TOOLTIP = ["model:N", "family:N", "context:N", "labels:N"]
@@ -36,11 +36,10 @@ def study_figures(
     """`planted` has a simulated corpus's true effects, by lag."""
     figures = []
     # Other forms, and pairs of models, have figures of their own.
-    is_plain = (results["form"] == USUAL) & results["other_model"].isna()
-    converged = results[results["dll"].notna() & is_plain]
+    converged = results[results["dll"].notna() & is_plain(results)]
     for key, cells in converged.groupby(["corpus", "measure", "protocol"], sort=False):
         corpus, measure, protocol = key
-        section = f"{corpus_titles[corpus]}, {MEASURE_NAMES.get(measure, measure)} ({protocol})"
+        section = f"{corpus_titles[corpus]}, {MEASURES[measure].title} ({protocol})"
         charts = [
             *_dll_charts(cells),
             *_coefficient_charts(cells, coefficients, (planted or {}).get(corpus, ())),
@@ -59,7 +58,7 @@ def _validation_figures(results: pd.DataFrame) -> Iterator[Figure]:
         models = cells.drop_duplicates(["language", "model"])
         if models["model"].nunique() == 1:
             continue
-        arranged = arrange(models.assign(context="text", boundary_correction="True"), AXES[0])
+        arranged = arrange(models.assign(context="text", boundary_correction=str(True)), AXES[0])
         points = arranged.assign(y=arranged["ppl_validation"], shared="")
         style = _style(arranged, points)
         y = alt.Y("y:Q", title="Perplexity per token", scale=alt.Scale(zero=False, padding=8))

@@ -10,6 +10,7 @@ import pandas as pd
 
 from readscale.console import progress
 from readscale.report import tables
+from readscale.results import Runs, results_table
 from readscale.spreadsheet import to_csv
 
 
@@ -17,12 +18,12 @@ from readscale.spreadsheet import to_csv
 class Report:
     study: Mapping[str, Any]
     summaries: Mapping[str, Any]  # by corpus
-    runs: tables.Runs
+    runs: Runs
     findings: Mapping[str, pd.DataFrame] = field(default_factory=dict)
 
     @cached_property
     def results(self) -> pd.DataFrame:
-        return tables.results_table(self.runs)
+        return results_table(self.runs)
 
     def files(self) -> dict[str, str | bytes]:
         from readscale.report.figures import study_figures

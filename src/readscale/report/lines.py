@@ -5,9 +5,12 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from readscale.labels import Label, has_label, shared_labels, split_labels
 from readscale.languages import LANGUAGE_NAMES
+from readscale.results import is_corrected, is_true
 
-PUBLISHED, OUTSIDE, GIVEN = "published scores", "outside its languages", "given scores"
+# A figure shows these labels by a dashed line and by hollow points.
+SHOWN_BY_STYLE = (Label.PUBLISHED, Label.OUTSIDE_LANGUAGES)
 # How a setting is named, and its usual value, which goes without saying.
 SETTINGS = {
     "context": ("context {}", "text"),
@@ -75,12 +78,12 @@ def _arrange(results: pd.DataFrame, axis: Axis) -> pd.DataFrame:
     elif axis.line_per == "model":
         order = x.replace("last", "inf").astype(float)
 
-    series, published = results["family"], results["labels"].str.contains(PUBLISHED)
+    series, published = results["family"], has_label(results, Label.PUBLISHED)
     if axis.line_per == "model":
         in_several = results.groupby("model")["family"].transform("nunique") > 1
         series = results["model"].mask(in_several, results["model"] + " (" + series + ")")
     series = series.mask(published & ~series.str.contains("published"), series + " (published)")
-    shared, is_given = [], results["labels"].str.contains(GIVEN)
+    shared, is_given = [], has_label(results, Label.GIVEN)
     for trait, notable in _traits(results, axis):
         trait, notable = trait.mask(is_given), notable & ~is_given  # nothing is known of those
         if trait.nunique() <= 1:
@@ -99,7 +102,7 @@ def _arrange(results: pd.DataFrame, axis: Axis) -> pd.DataFrame:
         line=series + results["row_set"] + results["training_seed"].astype("str").fillna(""),
         shared=", ".join(shared),
         published=published,
-        outside=results["labels"].str.contains(OUTSIDE),
+        outside=has_label(results, Label.OUTSIDE_LANGUAGES),
     )
 
 
@@ -109,7 +112,7 @@ def _traits(results: pd.DataFrame, axis: Axis) -> Iterator[tuple[pd.Series, pd.S
         if key != axis.column:
             values = results[key].astype("str").fillna(usual)
             yield values.map(phrase.format), values != usual
-    corrected = results["boundary_correction"] == "True"
+    corrected = is_corrected(results)
     yield corrected.map({True: "corrected", False: "uncorrected"}), ~corrected
     overlaps = results["window_scheme"] == "oh2023"
     yield overlaps.map({True: "windows oh2023", False: ""}), overlaps
@@ -135,7 +138,7 @@ def _in_words(key: str, value: str) -> str:
     if key == "data_fraction":
         return f"{100 * float(value):g}% of the text"
     if key == "breaks":
-        return "with breaks" if value == "True" else ""
+        return "with breaks" if is_true(value) else ""
     return {"kind": KIND_NAMES.get(value, value), "updates": f"{value} updates"}.get(key, value)
 
 
@@ -156,19 +159,14 @@ def worth_drawing(points: pd.DataFrame, axis: Axis) -> pd.DataFrame:
 
 
 def common_labels(results: pd.DataFrame) -> list[str]:
-    each = [labels.split("; ") for labels in results["labels"]]
-    return [
-        label
-        for label in each[0]
-        if label not in ("", PUBLISHED, OUTSIDE) and all(label in labels for labels in each)
-    ]
+    return [label for label in shared_labels(results) if label not in SHOWN_BY_STYLE]
 
 
 def _own_labels(results: pd.DataFrame) -> dict[str, str]:
     """The labels that neither a line's style nor the subtitle shows go into the legend."""
-    shown = {"", PUBLISHED, OUTSIDE, *common_labels(results)}
+    shown = {*SHOWN_BY_STYLE, *common_labels(results)}
     return {
-        labels: "".join(f" ({label})" for label in labels.split("; ") if label not in shown)
+        labels: "".join(f" ({label})" for label in split_labels(labels) if label not in shown)
         for labels in results["labels"].unique()
     }
 

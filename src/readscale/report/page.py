@@ -8,6 +8,7 @@ from typing import Any
 import jinja2
 import pandas as pd
 
+from readscale.measures import MEASURES
 from readscale.report import prose
 from readscale.report.render import viewer_script
 from readscale.report.style import Figure
@@ -34,6 +35,7 @@ def write_page(
         ceilings=_records(findings.get("ceilings", pd.DataFrame())),
         findings=[name for name in findings if name != "claims"],
         summaries=summaries,
+        measures=MEASURES,
         sections=[(name, list(group)) for name, group in groupby(figures, lambda f: f.section)],
         charts={figure.name: figure.chart for figure in figures},
         results=_records(results),

@@ -10,8 +10,10 @@ import altair as alt
 import pandas as pd
 from ruamel.yaml import YAML
 
+from readscale.labels import split_labels
 from readscale.languages import LANGUAGE_NAMES
-from readscale.report.lines import OUTSIDE, PUBLISHED
+from readscale.measures import MEASURES
+from readscale.report.lines import SHOWN_BY_STYLE
 from readscale.report.style import COLOURS, Figure, capitalised, finish, log_axis, zero_line
 from readscale.schema import Schema
 
@@ -53,16 +55,24 @@ def finding_figures(tables: Mapping[str, pd.DataFrame]) -> Iterator[Figure]:
                 title = f"{plot.title}: {', '.join(map(str, key))}"
                 name = re.sub(r"[^\w.-]+", "-", ".".join([plot.name, *map(str, key)]))
                 placed = _in_panels(plot, points)
-                chart = finish(_draw(plot, placed), placed, title, _remarks(plot, points))
+                chart = finish(
+                    _draw(_with_unit(plot, points), placed), placed, title, _remarks(plot, points)
+                )
                 yield Figure(name, plot.title, title, chart)
+
+
+def _with_unit(plot: Plot, points: pd.DataFrame) -> Plot:
+    measures = [MEASURES[name] for name in set(points.get("measure", ())) & MEASURES.keys()]
+    unit = " or ".join(sorted({measure.unit for measure in measures}))
+    return plot.model_copy(update={"y_title": plot.y_title.replace("{unit}", unit)})
 
 
 def _remarks(plot: Plot, points: pd.DataFrame) -> list[str]:
     """A label that some points have is said, with the series that have it."""
     remarks = [plot.note]
-    labelled = points.assign(label=points["labels"].str.split("; ")).explode("label")
-    for label, own in labelled[labelled["label"] != ""].groupby("label", sort=False):
-        if len(own) < len(points) or label in (PUBLISHED, OUTSIDE):
+    labelled = points.assign(label=points["labels"].map(split_labels)).explode("label")
+    for label, own in labelled.groupby("label", sort=False):
+        if len(own) < len(points) or label in SHOWN_BY_STYLE:
             keys = own.filter(
                 ["family", "model", "architecture", "regression", "corpus", "language"]
             )

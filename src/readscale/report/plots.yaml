@@ -16,16 +16,16 @@
 - {name: forms, table: form_gains, title: Held-out ΔLL by form and model, split: [protocol], panel: [dataset], free: true,
    x: form, x_title: Form, y_title: ΔLL, colour: model, note: "Bars: 95% intervals over texts or sentences."}
 - {name: link, table: links, title: Slowdown by surprisal, split: [protocol, corpus, measure], panel: [language, model],
-   where: "form in ('free', 'surp_1', 'prob')", x: bits, x_title: Surprisal (bits), y_title: Slowdown (ms), colour: form, mark: band,
+   where: "form in ('free', 'surp_1', 'prob')", x: bits, x_title: Surprisal (bits), y_title: "Slowdown ({unit})", colour: form, mark: band,
    note: "At the word itself. Bands: 95% intervals, or an ensemble's range. The grey strip is darker where there are more words."}
 - {name: response, table: responses, title: Response over time, split: [protocol, corpus, measure], panel: [language, model],
-   x: delay, x_title: Seconds since the word, y_title: Slowdown (ms), colour: form, mark: band,
+   x: delay, x_title: Seconds since the word, y_title: "Slowdown ({unit})", colour: form, mark: band,
    note: "For a word at the upper quartile of surprisal, against one at the lower. Bands: the ensemble's range."}
 
 - {name: factors, table: factor_levels, title: ΔLL by each factor of training, split: [protocol], panel: [language, factor], columns: 3,
    free: true, x: level, y_title: ΔLL per row, mark: boxes}
 - {name: position, table: position_curves, title: Time by position in the sentence, split: [protocol], panel: [corpus, measure],
-   x: word_position, x_title: Position, y_title: Against the first word (ms), mark: band, free: true, note: "Bands: 95% intervals."}
+   x: word_position, x_title: Position, y_title: "Against the first word ({unit})", mark: band, free: true, note: "Bands: 95% intervals."}
 - {name: category-by-fit, table: category_effects, title: Effect of syntactic category on surprisal against fit, split: [protocol],
    where: "response == 'surprisal'", panel: [language], x: dll_per_row, x_title: ΔLL per row, y_title: ΔLL of category, colour: family, trend: true}
 - {name: category-by-perplexity, table: category_effects, title: Effect of syntactic category on surprisal against perplexity, split: [protocol],

@@ -6,16 +6,17 @@ from typing import Any
 
 import pandas as pd
 
+from readscale.labels import Label, has_label, shared_labels
 from readscale.languages import LANGUAGE_NAMES
-from readscale.report.lines import OUTSIDE
-from readscale.report.style import MEASURE_NAMES
+from readscale.measures import EYE_MEASURES, MEASURES
+from readscale.regression.estimators import ESTIMATORS
+from readscale.results import is_corrected
 
+OUTSIDE = Label.OUTSIDE_LANGUAGES
 MOST_SENTENCES = 4
 CITATIONS = {
     "correction": "Pimentel & Meister 2024; Oh & Schuler 2024",
     "wordfreq": "Speer 2022",
-    "additive": "Wood 2017",
-    "deconvolution": "Shain & Schuler 2024",
 }
 
 
@@ -28,15 +29,13 @@ def answer(
         verdicts = _listed(f"{n} {'is' if n == 1 else 'are'} {v}" for v, n in counts.items())
         sentences.append(f"Of {len(claims)} claims, {verdicts}.")
     fitted = results[results["dll"].notna()]
-    is_foreign = fitted["labels"].str.contains(OUTSIDE)
+    is_foreign = has_label(fitted, OUTSIDE)
     for corpus, cells in list(fitted[~is_foreign].groupby("corpus", sort=False))[:MOST_SENTENCES]:
         helps = f"{(cells['dll_low'] > 0).sum()} of {len(cells)} fits"
-        caveats = f" ({'; '.join(labels)})" if (labels := _shared_labels(cells)) else ""
+        caveats = f" ({'; '.join(labels)})" if (labels := shared_labels(cells)) else ""
         sentence = f"In {titles[corpus]}{caveats}, the model clearly helps in {helps}."
         trends = findings.get("trends", pd.DataFrame({"corpus": [], "labels": []}, dtype="str"))
-        if len(
-            own := trends[(trends["corpus"] == corpus) & ~trends["labels"].str.contains(OUTSIDE)]
-        ):
+        if len(own := trends[(trends["corpus"] == corpus) & ~has_label(trends, OUTSIDE)]):
             worse, better = (own["high"] < 0).sum(), (own["low"] > 0).sum()
             sentence += (
                 f" Larger models fit worse along {worse} of its {len(own)} lines of size, "
@@ -58,7 +57,7 @@ def methods(results: pd.DataFrame, study: Mapping[str, Any]) -> list[str]:
     data = []
     for corpus, cells in results.groupby("corpus", sort=False):
         about = study["corpora"][corpus]
-        measures = _listed(MEASURE_NAMES.get(name, name) for name in cells["measure"].unique())
+        measures = _listed(MEASURES[name].title for name in cells["measure"].unique())
         languages = _listed(LANGUAGE_NAMES.get(code, code) for code in cells["language"].unique())
         credit = f" ({about['credit'].rstrip('.')})" if about["credit"] else ""
         data.append(f"We modelled {measures} in {about['title']}{credit}, in {languages}.")
@@ -79,7 +78,7 @@ def _scores(family: str, cells: pd.DataFrame, study: Mapping[str, Any]) -> str:
     elif len(texts := cells["training_text"].dropna().unique()):
         said += f" (trained here on {_listed(texts)}, unless pretrained)"
     said += f", with the context {_listed(cells['context'].unique(), 'or')}"
-    corrected = cells["boundary_correction"] == "True"
+    corrected = is_corrected(cells)
     how = "with" if corrected.all() else "with and without" if corrected.any() else "without"
     return f"{said}, {how} the word-boundary correction ({CITATIONS['correction']})."
 
@@ -95,7 +94,7 @@ def _regression(name: str, cells: pd.DataFrame, study: Mapping[str, Any]) -> str
     said = [
         f"Under {name}{f' (after {credit})' if credit else ''}, {rows} {logged}time was modelled."
     ]
-    if cells["measure"].isin(MEASURE_NAMES.keys() - {"self_paced", "maze"}).any():
+    if cells["measure"].isin(EYE_MEASURES).any():
         said.append(f"Skips were {among('protocol.skips').replace('zero', 'counted as 0 ms')}.")
     if rules := among("protocol.exclude"):
         said.append(f"Rows were excluded for {rules}.")
@@ -106,7 +105,8 @@ def _regression(name: str, cells: pd.DataFrame, study: Mapping[str, Any]) -> str
             + "."
         )
     estimator = cells["protocol.estimator"].iloc[0]
-    cited = f" ({CITATIONS[estimator]})" if estimator in CITATIONS else ", by maximum likelihood"
+    citation = ESTIMATORS[estimator].citation
+    cited = f" ({citation})" if citation else ", by maximum likelihood"
     said.append(
         f"The estimator was {estimator}{cited}, with the baseline {among('baseline_formula')}."
     )
@@ -128,11 +128,6 @@ def _testing(cells: pd.DataFrame) -> Iterator[str]:
         half = f" of the {partition} half" if partition in ("even", "odd") else ""
         in_sample = "on a held-out quarter" if partition == "quarters" else "on the fitted rows"
         yield (in_sample if pd.isna(folds) else f"on held-out rows in {folds} folds") + half
-
-
-def _shared_labels(cells: pd.DataFrame) -> list[str]:
-    each = [labels.split("; ") for labels in cells["labels"]]
-    return [label for label in each[0] if label and all(label in labels for labels in each)]
 
 
 def _listed(items: Any, conjunction: str = "and") -> str:

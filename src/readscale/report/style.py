@@ -12,15 +12,6 @@ from readscale.report.lines import common_labels
 # Okabe and Ito's palette, with grey for its yellow, which is faint on white.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"]
 SHAPES = ["circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "triangle-right"]
-MEASURE_NAMES = {
-    "first_fixation": "first fixation",
-    "gaze": "gaze duration",
-    "right_bounded": "right-bounded time",
-    "go_past": "go-past time",
-    "total": "total time",
-    "self_paced": "self-paced reading time",
-    "maze": "Maze time",
-}
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,23 @@
-"""Pins a model's name to exact weights. Importing this does not import torch."""
+"""This module pins a model's name to exact weights. Importing it does not import torch."""
 
 import hashlib
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
+from typing import Any
 
 from readscale.errors import ReadscaleError, first_line, warn
 
 ARPA_SUFFIXES = (".arpa", ".arpa.gz")
+# The files that can change a model's scores: its weights, configuration, tokenizer and code.
+SCORING_FILES = re.compile(
+    r"(?!training_args|optimizer|scheduler).*\.(safetensors|bin)|.*\.index\.json"
+    r"|.*config\.json|grammar\.json|.*\.py|.*\.arpa(\.gz)?"
+    r"|.*(token|vocab|merges|bpe|piece|tekken).*|.*\.(model|spm)"
+)
+COMMIT = re.compile(r"[0-9a-f]{40}")
 # Not a key of params.yaml, which may be someone else's.
 TRUST = "READSCALE_TRUST_CODE"
 
@@ -23,12 +31,12 @@ def is_local(model: str) -> bool:
 
 
 def resolve_revision(model: str, revision: str | None) -> str:
-    """The hub commit that `revision` names now, or a digest of a folder's files."""
+    """Give the hub commit that `revision` names now, or a digest of a folder's scoring files."""
     if is_local(model):
         if revision is not None:
             raise ReadscaleError(f"{model} is on this machine, so it has no revision {revision!r}.")
-        return _local_digest(Path(model).expanduser())
-    if revision and re.fullmatch(r"[0-9a-f]{40}", revision):
+        return _digest_of_files(_scoring_files(model))
+    if revision and COMMIT.fullmatch(revision):
         return revision
 
     from huggingface_hub import hf_hub_download
@@ -38,6 +46,34 @@ def resolve_revision(model: str, revision: str | None) -> str:
     except Exception as error:  # the client raises its own, its transport's and the disk's
         raise unavailable(model, revision, error) from None
     return config.parent.name
+
+
+def pin_revision(
+    name: str, model: str, revision: str | None, earlier: Sequence[Mapping[str, Any]]
+) -> tuple[str, str]:
+    """Give the revision to fingerprint a model by, and the one that `resolve_revision` gives now.
+
+    The first is taken from an `earlier` pin whose scoring files were the same, so that editing a
+    README or a model card does not make the scores stale.
+    """
+    content = resolve_revision(model, revision)
+    if content == revision:  # the user has pinned it
+        return content, content
+    if is_local(model):
+        seen = (pin["revision"] for pin in earlier if pin["content"] == content)
+        # Stored scores name a folder by a digest of all its files, so a new one is named alike.
+        return next(seen, None) or _digest_of_files(_all_files(model)), content
+    pins = [pin for pin in earlier if (pin["name"], pin["id"]) == (name, model)]
+    seen = (pin["revision"] for pin in pins if content in (pin["content"], pin["revision"]))
+    commits = dict.fromkeys(pin["revision"] for pin in pins)
+    alike = (commit for commit in commits if _have_same_scoring_files(model, commit, content))
+    return next(seen, None) or next(alike, content), content
+
+
+def file_stamps(model: str) -> dict[Path, tuple[int, int]]:
+    """Give the size and the time of each scoring file of a local model, and none for the hub's."""
+    files = _scoring_files(model) if is_local(model) else []
+    return {path: (path.stat().st_size, path.stat().st_mtime_ns) for path in files}
 
 
 def is_downloaded(model: str, revision: str) -> bool:
@@ -60,7 +96,29 @@ def unavailable(model: str, revision: str | None, error: BaseException) -> Reads
     )
 
 
-def _local_digest(place: Path) -> str:
+def _have_same_scoring_files(model: str, *commits: str) -> bool:
+    from huggingface_hub import list_repo_tree
+
+    try:
+        first, second = (
+            {
+                entry.path: getattr(entry, "blob_id", None)
+                for entry in list_repo_tree(model, revision=commit)
+                if SCORING_FILES.fullmatch(entry.path)
+            }
+            for commit in commits
+        )
+    except Exception:  # if the hub will not say, the model is scored again, which is always right
+        return False
+    return bool(first) and first == second
+
+
+def _scoring_files(model: str) -> list[Path]:
+    return [path for path in _all_files(model) if SCORING_FILES.fullmatch(path.name)]
+
+
+def _all_files(model: str) -> list[Path]:
+    place = Path(model).expanduser()
     if place.name.endswith(ARPA_SUFFIXES):
         if not place.is_file():
             raise ReadscaleError(f"There is no file {place}.")
@@ -69,16 +127,20 @@ def _local_digest(place: Path) -> str:
             f"{place} has no config.json. Save the model and its tokenizer there "
             "with save_pretrained()."
         )
+    files = sorted(place.iterdir() if place.is_dir() else [place], key=lambda path: path.name)
+    return [path for path in files if path.is_file() and not path.name.startswith(".")]
+
+
+def _digest_of_files(files: Iterable[Path]) -> str:
     digest = hashlib.sha256()
-    for path in sorted(place.iterdir() if place.is_dir() else [place], key=lambda path: path.name):
-        if path.is_file() and not path.name.startswith("."):
-            with path.open("rb") as file:
-                digest.update(path.name.encode() + hashlib.file_digest(file, "sha256").digest())
+    for path in files:
+        with path.open("rb") as file:
+            digest.update(path.name.encode() + hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()[:40]
 
 
 def warn_of_shared_weights(digests: Mapping[str, str | None]) -> None:
-    """Some repositories serve the same weights under several revisions."""
+    """Warn of models with equal weights, which some repositories serve under several revisions."""
     for one, other in combinations(digests, 2):
         if digests[one] and digests[one] == digests[other]:
             warn(f"{one} and {other} hold the same weights, so they are one point and not two.")

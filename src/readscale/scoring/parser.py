@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from readscale.errors import ReadscaleError
 from readscale.models.pcfg.grammar import Grammar
 from readscale.models.pcfg.surprisal import sentence_bits
 from readscale.scoring.passages import cut_passages
+from readscale.scoring.scores import Scores
 from readscale.scoring.settings import Context, Scoring, Variant, obstacle
 from readscale.text import Text
 
@@ -35,28 +35,29 @@ class Parser:
     def weights_digest(self) -> str:
         return self.revision[:16]
 
-
-def parse_texts(
-    parser: Parser,
-    texts: Sequence[Text],
-    scoring: Scoring,
-    variants: Sequence[Variant],
-    on_progress: Callable[[float], None],
-) -> dict[Variant, tuple[pd.DataFrame, dict[str, Any]]]:
-    for variant in variants:
-        if reason := obstacle("pcfg", variant, scoring.entropy):
-            raise ReadscaleError(f"{parser.name} cannot be scored like this: {reason}.")
-    sentences = [
-        tuple(text.words[index] for index in passage.words)
-        for text in texts
-        for passage in cut_passages(text, Context(within_sentence=True), 0)
-    ]
-    score, parts = cache(lambda words: sentence_bits(parser.grammar, words)), []
-    for sentence in sentences:
-        parts.append(np.column_stack(score(sentence)))
-        on_progress(len(parts) / len(sentences))
-    bits, tokens = np.concatenate(parts).T
-    table = pd.DataFrame({"surprisal": bits, "uncorrected": bits, "tokens": tokens})
-    record = {"boundary_correction": False, "start_token": "the grammar's", "notes": [NOTE]}
-    record |= {"window_scheme": "none", "revision": parser.revision}
-    return {variant: (table, variant.model_dump() | record) for variant in variants}
+    def score(
+        self,
+        texts: Sequence[Text],
+        scoring: Scoring,
+        variants: Sequence[Variant] | None = None,
+        on_progress: Callable[[float], None] = lambda share: None,
+    ) -> dict[Variant, Scores]:
+        """Score the texts under some of the variants of `scoring`, or by default under all."""
+        variants = variants or scoring.variants()
+        for variant in variants:
+            if reason := obstacle("pcfg", variant, scoring.entropy):
+                raise ReadscaleError(f"{self.name} cannot be scored like this: {reason}.")
+        sentences = [
+            tuple(text.words[index] for index in passage.words)
+            for text in texts
+            for passage in cut_passages(text, Context(within_sentence=True), 0)
+        ]
+        score, parts = cache(lambda words: sentence_bits(self.grammar, words)), []
+        for sentence in sentences:
+            parts.append(np.column_stack(score(sentence)))
+            on_progress(len(parts) / len(sentences))
+        bits, tokens = np.concatenate(parts).T
+        table = pd.DataFrame({"surprisal": bits, "uncorrected": bits, "tokens": tokens})
+        record = {"boundary_correction": False, "start_token": "the grammar's", "notes": [NOTE]}
+        record |= {"window_scheme": "none", "revision": self.revision}
+        return {variant: Scores(table, variant.model_dump() | record) for variant in variants}

@@ -2,7 +2,6 @@
 
 import heapq
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import repeat
 from typing import Any
 
@@ -14,8 +13,8 @@ from readscale.scoring.batches import WindowReader
 from readscale.scoring.distributions import Request
 from readscale.scoring.ledger import NOTHING, Entry, Ledger, refund_column, word_scores
 from readscale.scoring.model import UNSTATED_WINDOW, LanguageModel, non_finite
-from readscale.scoring.parser import Parser, parse_texts
 from readscale.scoring.passages import Passage, cut_passages
+from readscale.scoring.scores import Scores
 from readscale.scoring.settings import Context, Entropy, Scoring, Variant
 from readscale.scoring.vocabulary import STARTS_WORD, marks_word_starts
 from readscale.scoring.windows import cut_windows
@@ -25,27 +24,18 @@ from readscale.text import Text
 BLOCK_TOKENS = 100_000
 
 
-@dataclass(frozen=True)
-class Scores:
-    """A row per word, in bits, missing where a word cannot be scored; and how they were made."""
+class TokenScorer(LanguageModel):
+    """This is a loaded model that gives each word the surprisal of its tokens."""
 
-    table: pd.DataFrame
-    record: dict[str, Any]
-
-
-def score_texts(
-    model: LanguageModel | Parser,
-    texts: Sequence[Text],
-    scoring: Scoring,
-    variants: Sequence[Variant] | None = None,
-    on_progress: Callable[[float], None] = lambda share: None,
-) -> dict[Variant, Scores]:
-    """Scores for some of the variants of `scoring`, or by default for all."""
-    variants = variants or scoring.variants()
-    if isinstance(model, Parser):
-        parsed = parse_texts(model, texts, scoring, variants, on_progress)
-        return {variant: Scores(*scores) for variant, scores in parsed.items()}
-    return _Scorer(model, scoring, variants).score(texts, on_progress)
+    def score(
+        self,
+        texts: Sequence[Text],
+        scoring: Scoring,
+        variants: Sequence[Variant] | None = None,
+        on_progress: Callable[[float], None] = lambda share: None,
+    ) -> dict[Variant, Scores]:
+        """Score the texts under some of the variants of `scoring`, or by default under all."""
+        return _Scorer(self, scoring, variants or scoring.variants()).score(texts, on_progress)
 
 
 class _Scorer:

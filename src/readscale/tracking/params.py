@@ -1,9 +1,34 @@
-"""Params as MLflow holds them. Importing this does not import MLflow."""
+"""This module describes a run as MLflow holds it. Importing it does not import MLflow."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from readscale.errors import without_credentials
+
+VERSION_TAG = "readscale.version"
+LONGEST_PARAM = 6000  # characters, in MLflow
+
+
+@dataclass(frozen=True)
+class Run:
+    fingerprint: str  # of what it is computed from
+    checksum: str  # of what came out, whose last digits may differ between machines
+    name: str
+    params: Mapping[str, Any]
+    metrics: Mapping[str, float]
+    tags: Mapping[str, str]
+    artifacts: Mapping[str, Path] = field(default_factory=dict)
+    curves: Mapping[str, Sequence[tuple[int, float]]] = field(default_factory=dict)  # by step
+
+    @property
+    def logged_params(self) -> dict[str, str]:
+        """Give the params as MLflow will hold them. One that is cut short ends in an ellipsis."""
+        return {
+            key: text if len(text) <= LONGEST_PARAM else text[: LONGEST_PARAM - 1] + "…"
+            for key, text in as_logged(self.params).items()
+        }
 
 
 def as_logged(params: Mapping[str, Any]) -> dict[str, str]:
@@ -17,5 +42,5 @@ def as_logged(params: Mapping[str, Any]) -> dict[str, str]:
 
 
 def as_run(record: Mapping[str, Any], fingerprint: str) -> dict[str, Any]:
-    """A result's record as it would be read back from MLflow."""
+    """Give a result's record as it would be read back from MLflow."""
     return {**as_logged(record["params"]), **record["metrics"], "fingerprint": fingerprint}

@@ -1,41 +1,27 @@
 """Writes runs so that each result has exactly one, and reads them back."""
 
+import difflib
 import math
 import os
+import sys
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import Any
 
 from mlflow.entities import Metric, Param, RunTag
 from mlflow.exceptions import MlflowException
+from mlflow.utils.search_utils import SearchUtils
 
 from readscale.errors import ReadscaleError, first_line, invalid_choice
 from readscale.tracking import TRACKING_URI
-from readscale.tracking.params import as_logged
+from readscale.tracking.params import VERSION_TAG, Run
 from readscale.tracking.store import Tracker
 
 PAGE = 1000
 ABANDONED_SECONDS = 3600
-
-
-@dataclass(frozen=True)
-class Run:
-    fingerprint: str  # of what it is computed from
-    checksum: str  # of what came out, whose last digits may differ between machines
-    name: str
-    params: Mapping[str, Any]
-    metrics: Mapping[str, float]
-    tags: Mapping[str, str]
-    artifacts: Mapping[str, Path] = field(default_factory=dict)
-    curves: Mapping[str, Sequence[tuple[int, float]]] = field(default_factory=dict)  # by step
-
-    @property
-    def logged_params(self) -> dict[str, str]:
-        return as_logged(self.params)
 
 
 def sync_runs(
@@ -45,7 +31,7 @@ def sync_runs(
     existing, logged = _twins(tracker, runs), []
     for done, run in enumerate(runs, 1):
         if keep := _keep_one(tracker, existing[run.fingerprint], run):
-            _update_inputs(tracker, keep, run)
+            _update_tags(tracker, keep, run)
         else:
             _log(tracker, run)
             logged.append(run)
@@ -104,24 +90,53 @@ def run_tags(tracker: Tracker, run_id: str) -> dict[str, str]:
         raise ReadscaleError(f"MLflow has no run with the id {run_id!r}.") from None
 
 
-def query_runs(tracker: Tracker, condition: str, studies: Sequence[str]) -> list[dict[str, Any]]:
-    """The finished cells that meet an MLflow filter, oldest first."""
+def query_runs(
+    tracker: Tracker, condition: str, studies: Sequence[str]
+) -> list[tuple[str, dict[str, Any]]]:
+    """List the finished cells that meet an MLflow filter, oldest first, with their checksums."""
     known = {found.name: found.experiment_id for found in tracker.client.search_experiments()}
     for name in set(studies) - set(known):
         raise invalid_choice("--study", name, known)
+    experiments = [known[name] for name in studies or known]
     try:
-        found = list(
-            _search(tracker, "cell", condition, [known[name] for name in studies or known])
-        )
+        found = list(_search(tracker, "cell", condition, experiments))
     except MlflowException as error:
         if error.error_code != "INVALID_PARAMETER_VALUE":
             raise
         raise ReadscaleError(f"The filter is not valid: {first_line(error)}") from None
-    return [_flat(run) for run in found if run.info.status == "FINISHED"]
+    if condition and not found:
+        _refuse_unknown_keys(condition, list(_search(tracker, "cell", "", experiments)))
+    return [
+        (run.data.tags["checksum"], _flat(run)) for run in found if run.info.status == "FINISHED"
+    ]
+
+
+def _refuse_unknown_keys(condition: str, runs: Sequence[Any]) -> None:
+    """Name a key that no run has, since MLflow answers a misspelt one with an empty list."""
+    groups = {"parameter": "params", "metric": "metrics", "tag": "tags"}
+    known = {f"{g}.{key}" for run in runs for g in groups.values() for key in getattr(run.data, g)}
+    for clause in SearchUtils.parse_search_filter(condition) if runs else ():
+        if clause["type"] in groups:
+            key = f"{groups[clause['type']]}.{clause['key']}"
+            if key not in known:
+                nearest = ", ".join(difflib.get_close_matches(key, sorted(known), cutoff=0))
+                raise ReadscaleError(f"No run has the filter's {key}. The nearest are {nearest}.")
 
 
 def _flat(run: Any) -> dict[str, Any]:
-    return dict(run.data.params | run.data.metrics, fingerprint=run.data.tags["fingerprint"])
+    metrics = {key: _as_computed(value) for key, value in run.data.metrics.items()}
+    return dict(run.data.params | metrics, fingerprint=run.data.tags["fingerprint"])
+
+
+def _as_computed(metric: float) -> float:
+    """Restore an infinite metric, which MLflow's databases hold as the largest float."""
+    return metric * math.inf if abs(metric) == sys.float_info.max else metric
+
+
+def _is_same_metric(logged: float | None, computed: float) -> bool:
+    if logged is None or math.isnan(computed):
+        return logged is not None and math.isnan(logged)
+    return math.isclose(_as_computed(logged), computed, rel_tol=1e-9)
 
 
 def _search(
@@ -148,21 +163,20 @@ def _agrees(tracker: Tracker, found: Any, run: Run) -> bool:
         found.info.status == "FINISHED"
         and found.data.tags.get("checksum") == run.checksum
         and all(params.get(key) == value for key, value in run.logged_params.items())
-        and all(
-            math.isclose(metrics.get(key, math.nan), value, rel_tol=1e-9)
-            for key, value in run.metrics.items()
-        )
+        and all(_is_same_metric(metrics.get(key), value) for key, value in run.metrics.items())
         and (not run.artifacts or set(run.artifacts) <= set(_artifacts(tracker, found.info.run_id)))
     )
 
 
-def _update_inputs(tracker: Tracker, found: Any, run: Run) -> None:
-    """An input file can change around a cell, as when its corpus gains a language."""
+def _update_tags(tracker: Tracker, found: Any, run: Run) -> None:
+    """Update a run's tags. Its input files can change, as when its corpus gains a language."""
     inputs = {key: value for key, value in run.tags.items() if key.startswith("dvc.")}
     is_ours = found.data.tags.get("writer") == tracker.writer  # others' files may not be pushed
     if is_ours and not inputs.items() <= found.data.tags.items():
         tags = [RunTag(key, value) for key, value in run.tags.items()]
         tracker.client.log_batch(found.info.run_id, tags=tags)
+    elif VERSION_TAG in run.tags.keys() - found.data.tags.keys():  # the first version had none
+        tracker.client.set_tag(found.info.run_id, VERSION_TAG, run.tags[VERSION_TAG])
 
 
 def _artifacts(tracker: Tracker, run_id: str, folder: str | None = None) -> Iterator[str]:

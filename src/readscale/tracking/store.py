@@ -14,7 +14,7 @@ from uuid import uuid4
 from filelock import FileLock
 from mlflow import MlflowClient
 from mlflow.exceptions import MlflowException
-from sqlalchemy import create_engine
+from sqlalchemy import URL, create_engine
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.pool import NullPool
 
@@ -34,7 +34,7 @@ class Tracker:
 def tracking_uri(home: Path) -> str:
     uri = os.environ.get(TRACKING_URI)
     if not uri:
-        return f"sqlite:///{(home / DATABASE).as_posix()}"
+        return _sqlite_uri(home / DATABASE)
     if (":" not in uri or uri.startswith("file:")) and not uri.startswith("databricks"):
         raise ReadscaleError(
             f"{TRACKING_URI} is {uri!r}, a file store, which MLflow no longer supports. "
@@ -89,13 +89,17 @@ def ui_command(home: Path, port: int) -> list[str]:
     return [sys.executable, "-m", "mlflow", "server", *where, *quiet, *artifacts]
 
 
+def _sqlite_uri(database: Path) -> str:
+    return URL.create("sqlite", database=database.as_posix()).render_as_string()
+
+
 def _create(database: Path) -> None:
     """Under another name, since MLflow cannot open one whose making was interrupted."""
     if not database.exists():
         for leftover in database.parent.glob(f"{DATABASE}?*"):
             leftover.unlink()
         scratch = database.with_name(f"{DATABASE}.{uuid4().hex}")
-        MlflowClient(f"sqlite:///{scratch.as_posix()}")
+        MlflowClient(_sqlite_uri(scratch))
         shutil.copyfile(scratch, copy := scratch.with_suffix(".partial"))  # MLflow holds it open
         copy.replace(database)
         with suppress(OSError):

@@ -13,9 +13,17 @@ from readscale.models.pcfg.surprisal import MAX_TOKENS, token_bits
 from readscale.models.pcfg.treebank import leaves, read_trees
 from readscale.text import Text
 from readscale.training.lines import Overlap
+from readscale.training.material import Material, Train
+from readscale.training.recipe import PcfgRecipe
 from readscale.training.tokenised import VALIDATION_SHARE, line_rank
 
 VALIDATION_TREES = 200
+
+
+def trainer(_recipe: PcfgRecipe, material: Material) -> Train:
+    treebank, avoided = material.treebank, material.reading_texts
+    assert treebank
+    return lambda recipe, folder, _on_progress: train(recipe.fraction, treebank, avoided, folder)
 
 
 def train(fraction: float, treebank: Path, read: Sequence[Text], folder: Path) -> dict[str, Any]:

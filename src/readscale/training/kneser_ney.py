@@ -11,6 +11,7 @@ from safetensors.numpy import save_file
 
 from readscale.models.config import write_config
 from readscale.models.ngram import ABSENT, Level, NGram
+from readscale.training.material import Material, Train
 from readscale.training.recipe import NGramRecipe
 from readscale.training.tokenised import BOUNDARY, Ids, TokenisedText
 
@@ -24,6 +25,10 @@ class Counted:
     counts: Ids
     suffixes: Ids  # the index of each without its first token
     opens: NDArray[np.bool_]  # whether it begins at the start of a text
+
+
+def trainer(_recipe: NGramRecipe, material: Material) -> Train:
+    return lambda recipe, folder, _on_progress: train(recipe, material.text, folder)
 
 
 def train(recipe: NGramRecipe, text: TokenisedText, folder: Path) -> dict[str, Any]:

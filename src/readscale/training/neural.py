@@ -15,6 +15,7 @@ from torch import nn
 
 from readscale.console import say
 from readscale.errors import ReadscaleError
+from readscale.training.material import Material, Train
 from readscale.training.networks import add_gradients, build, choose_arithmetic
 from readscale.training.recipe import NeuralRecipe
 from readscale.training.tokenised import BOUNDARY, Ids, TokenisedText
@@ -22,6 +23,18 @@ from readscale.training.tokenised import BOUNDARY, Ids, TokenisedText
 SAVE_EVERY_SECONDS = 60
 CURVE_POINTS = 200
 CPU_PASS, ACCELERATOR_PASS = 2048, 16384  # tokens
+
+
+def trainer(recipe: NeuralRecipe, material: Material) -> Train:
+    run = Run(recipe, material.text, material.state_file)
+
+    def train(
+        checkpoint: NeuralRecipe, folder: Path, on_progress: Callable[[float], None]
+    ) -> dict[str, Any]:
+        run.advance(checkpoint.updates, on_progress)
+        return run.save(folder)
+
+    return train
 
 
 class Run:

@@ -1,6 +1,6 @@
 """What a user can choose about training. Importing this does not import torch."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -21,7 +21,7 @@ class TextSource(Schema):
     files: AnyNumberOf[str] = ()
     column: str = "text"
     simulated: Positive | None = None  # sentences of an artificial language
-    codes: dict[str, str] = {}  # noqa: RUF012
+    codes: dict[str, str] = {}
     labels: AnyNumberOf[str] = ()
 
     @model_validator(mode="after")
@@ -50,20 +50,24 @@ class Training(Schema):
 
 
 class _Recipe(Schema):
+    trainer: ClassVar[str]  # the module of this package that trains it
     fraction: Annotated[float, Field(gt=0, le=1)] = 1.0
 
 
 class NGramRecipe(_Recipe):
+    trainer = "kneser_ney"
     kind: Literal["ngram"]
     order: Annotated[int, Field(ge=2, le=5)] = 5
 
 
 class PcfgRecipe(_Recipe):
+    trainer = "grammar"
     kind: Literal["pcfg"]
     treebank: str
 
 
 class NeuralRecipe(_Recipe):
+    trainer = "neural"
     kind: Literal["transformer", "lstm"]
     layers: Positive
     width: Positive

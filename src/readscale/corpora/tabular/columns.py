@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 
 from readscale.errors import ReadscaleError
+from readscale.measures import MEASURES
 
 # For each role, ranks of names. The first rank that the header has wins, and two names of one rank
 # are ambiguous. Letter case, spaces and punctuation do not count.
@@ -34,25 +35,7 @@ USUAL_NAMES = {
     ],
     "word": ["ia_label current_fix_interest_area_label", "word", "ia"],
     "separator": ["separator"],
-    "first_fixation": [
-        "first_fixation first_fixation_duration ffd ia_first_fixation_duration firstfix.dur"
-        " firstfix_rt rtfirstfix word_first_fixation_duration"
-    ],
-    "gaze": [
-        "gaze gaze_duration gd first_pass first_pass_time fprt ia_first_run_dwell_time firstrun.dur"
-        " gaze_rt rtfirstpass word_gaze_duration"
-    ],
-    "right_bounded": ["right_bounded rbrt rtrightbound"],
-    "go_past": [
-        "go_past go_past_time gpt rpd regression_path_duration ia_regression_path_duration"
-        " firstrun.gopast rtgopast word_go_past_time"
-    ],
-    "total": [
-        "total total_time total_reading_time total_fixation_duration trt tfd tft dwell_time"
-        " ia_dwell_time total_rt word_total_reading_time"
-    ],
-    "self_paced": ["self_paced", "rt rt_ms reading_time reaction_time spr mean_rt mean_item_rt"],
-    "maze": ["maze maze_rt"],
+    **{name: list(measure.column_names) for name, measure in MEASURES.items()},
     "fixation": ["current_fix_duration fix_duration fixation_duration"],
     "fixation_index": ["current_fix_index fixation_index fix_index fixid"],
     "onset": ["current_fix_start"],

@@ -8,9 +8,6 @@ import pandas as pd
 
 from readscale.corpora.fixations import measure_fixations
 from readscale.corpora.layout import (
-    EYE_MEASURES,
-    FIRST_PASS_MEASURES,
-    MEASURES,
     READING_COVARIATES,
     ROLES,
     WORD_COVARIATES,
@@ -21,6 +18,7 @@ from readscale.corpora.tabular import texts
 from readscale.corpora.tabular.columns import how_to_name
 from readscale.corpora.tabular.rows import Account, Request, borrowed_names, find_columns, read_rows
 from readscale.corpora.tabular.values import place, refuse
+from readscale.measures import DURATIONS, EYE_MEASURES, FIRST_PASS_MEASURES, MEASURES
 
 WORDS_FILE = "words"
 WORD_ROLES = ("text", "sentence", "position", "word", "separator", *WORD_COVARIATES)
@@ -85,7 +83,7 @@ def assemble(
     if listed is not None and "sentence" in rows and "sentence" not in listed:
         account.notes.append("sentences: found by rule, since the table of words has none")
     rows = texts.with_keys(rows, account)
-    are_fixations = not len(rows.columns.intersection(MEASURES))
+    are_fixations = not len(rows.columns.intersection(list(MEASURES)))
     if are_fixations:
         needs = "reader" not in rows or listed is None
         refuse(
@@ -100,7 +98,7 @@ def assemble(
     if are_fixations:
         rows = _without_false_positions(rows, shown)
     rows = rows.assign(token=texts.find_words(rows, shown, account))
-    rows = _in_milliseconds(rows, ["fixation"] if are_fixations else MEASURES, layout)
+    rows = _in_milliseconds(rows, ["fixation"] if are_fixations else DURATIONS, layout)
 
     fixations = None
     if are_fixations:
@@ -175,7 +173,7 @@ def _readings(
         )
     own = rows.filter(["reader", *measures, *READING_COVARIATES]).take(order).reset_index(drop=True)
     if "reader" in rows:
-        for name in measures:
+        for name in (name for name in measures if name in DURATIONS):
             zero = own[name] == 0
             own[name] = own[name].mask(zero)
             account.repairs[f"{name} times of 0 ms, now missing"] += int(zero.sum())

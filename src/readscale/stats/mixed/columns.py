@@ -19,6 +19,8 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.intp]
 
 INTERCEPT = "(Intercept)"
+# Each level of a fixed factor is a dense column, so many more would exhaust the memory.
+MOST_LEVELS = 5_000
 
 
 @dataclass(frozen=True)
@@ -103,4 +105,9 @@ def _prepared(spec: Any, data: pd.DataFrame) -> pd.DataFrame:
             rf"(factor|C)\(`?{re.escape(name)}\b", text
         ):
             table[name] = column.astype("float64")
+        elif (levels := column.nunique()) > MOST_LEVELS:
+            raise ReadscaleError(
+                f"{name} has {levels:,} levels, and a factor among the effects can have at most "
+                f"{MOST_LEVELS:,}. Make it a group instead, as in (1 | {name})."
+            )
     return table

@@ -29,7 +29,7 @@ def likelihood_ratio_test(one: MixedModel, other: MixedModel) -> LikelihoodRatio
         raise ReadscaleError("REML likelihoods do not compare. Fit both models with reml=False.")
     if not (small.converged and large.converged):
         raise ReadscaleError("A fit that did not converge has no likelihood to compare.")
-    inner, outer = small._design, large._design
+    inner, outer = small.design, large.design
     if not (inner.data.index.equals(outer.data.index) and np.array_equal(inner.y, outer.y)):
         raise ReadscaleError(
             f"The models were fitted to different rows or responses ({small.n_rows} and "

@@ -6,7 +6,6 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from readscale.errors import invalid_choice, warn
 from readscale.stats.mixed.columns import Floats
@@ -14,6 +13,7 @@ from readscale.stats.mixed.design import Design, RandomTerm, build_design
 from readscale.stats.mixed.fitting import Estimates, estimate, log_density
 from readscale.stats.mixed.formula import parse_formula
 from readscale.stats.mixed.optimiser import Convergence
+from readscale.stats.mixed.summary import summarise
 
 
 def lmer(
@@ -32,7 +32,7 @@ def lmer(
 def fit_design(
     formula: str, design: Design, reml: bool, start: "MixedModel | None"
 ) -> "MixedModel":
-    known = [None if start is None else start._covariance_for(term) for term in design.terms]
+    known = [None if start is None else _covariance_for(start, term) for term in design.terms]
     return MixedModel(formula, reml, design, estimate(design, reml, known))
 
 
@@ -40,22 +40,22 @@ def fit_design(
 class MixedModel:
     formula: str
     reml: bool
-    _design: Design
-    _estimates: Estimates
+    design: Design
+    estimates: Estimates
 
     @property
     def loglik(self) -> float:
         """The log-likelihood in nats; for a REML fit, the restricted one."""
-        return self._estimates.loglik
+        return self.estimates.loglik
 
     @property
     def n_rows(self) -> int:
-        return len(self._design.y)
+        return len(self.design.y)
 
     @property
     def n_parameters(self) -> int:
-        entries = sum(len(g) * (len(g) + 1) // 2 for g in self._estimates.relative)
-        return len(self._estimates.beta) + entries + 1
+        entries = sum(len(g) * (len(g) + 1) // 2 for g in self.estimates.relative)
+        return len(self.estimates.beta) + entries + 1
 
     @property
     def aic(self) -> float:
@@ -67,16 +67,16 @@ class MixedModel:
 
     @property
     def sigma(self) -> float:
-        return float(np.sqrt(self._estimates.variance))
+        return float(np.sqrt(self.estimates.variance))
 
     @property
     def singular(self) -> bool:
         """Whether a variance is 0 or a correlation perfect. Such a fit is still a valid maximum."""
-        return self._estimates.singular
+        return self.estimates.singular
 
     @property
     def convergence(self) -> Convergence:
-        return self._estimates.convergence
+        return self.estimates.convergence
 
     @property
     def converged(self) -> bool:
@@ -84,13 +84,13 @@ class MixedModel:
 
     @property
     def vcov(self) -> pd.DataFrame:
-        names = list(self._design.fixed.names)
-        return pd.DataFrame(self._estimates.beta_covariance, index=names, columns=names)
+        names = list(self.design.fixed.names)
+        return pd.DataFrame(self.estimates.beta_covariance, index=names, columns=names)
 
     @property
     def coefficients(self) -> pd.DataFrame:
         """`estimate`, `std_error` and `t_value`, indexed by term."""
-        beta, errors = self._estimates.beta, np.sqrt(np.diag(self.vcov))
+        beta, errors = self.estimates.beta, np.sqrt(np.diag(self.vcov))
         columns = {"estimate": beta, "std_error": errors, "t_value": beta / errors}
         return pd.DataFrame(columns, index=self.vcov.index)
 
@@ -98,9 +98,9 @@ class MixedModel:
     def variance_components(self) -> pd.DataFrame:
         """As lme4's `as.data.frame(VarCorr(fit))`: (co)variances, SDs and correlations."""
         rows: list[tuple[str, str | None, str | None, float, float]] = []
-        for term, relative in zip(self._design.terms, self._estimates.relative, strict=True):
+        for term, relative in zip(self.design.terms, self.estimates.relative, strict=True):
             group, names = term.part.group_name, term.columns.names
-            covariance = relative * self._estimates.variance
+            covariance = relative * self.estimates.variance
             sd = np.sqrt(np.diag(covariance).clip(0))
             rows += [(group, name, None, sd[i] ** 2, sd[i]) for i, name in enumerate(names)]
             for i, j in zip(*np.triu_indices(len(names), 1), strict=True):
@@ -113,23 +113,23 @@ class MixedModel:
     def random_effects(self) -> dict[str, pd.DataFrame]:
         """The conditional modes: for each group, a row per level and a column per effect."""
         tables: dict[str, list[pd.DataFrame]] = {}
-        for term, modes in zip(self._design.terms, self._estimates.modes, strict=True):
+        for term, modes in zip(self.design.terms, self.estimates.modes, strict=True):
             table = pd.DataFrame(modes, index=term.levels, columns=list(term.columns.names))
             tables.setdefault(term.part.group_name, []).append(table)
         return {group: pd.concat(parts, axis=1) for group, parts in tables.items()}
 
     @cached_property
     def fitted(self) -> pd.Series:
-        return self._predict(self._design)
+        return predict_design(self, self.design)
 
     @property
     def residuals(self) -> pd.Series:
-        return self._design.y - self.fitted
+        return self.design.y - self.fitted
 
     def predict(self, data: pd.DataFrame, random_effects: bool = True) -> pd.Series:
         """A level that the fit has seen gets its conditional modes, and any other level 0."""
-        design = self._design if random_effects else self._design.without_random_terms()
-        return self._predict(design.replayed(data, with_response=False))
+        design = self.design if random_effects else self.design.without_random_terms()
+        return predict_design(self, design.replayed(data, with_response=False))
 
     def held_out_loglik(
         self, data: pd.DataFrame, kind: Literal["conditional", "marginal"] = "conditional"
@@ -141,63 +141,34 @@ class MixedModel:
         """
         if kind not in ("conditional", "marginal"):
             raise invalid_choice("kind", kind, ["conditional", "marginal"])
-        new = self._design.replayed(data)
+        new = self.design.replayed(data)
         if kind == "marginal":
-            return log_density(new, self._estimates)
-        both = pd.concat([self._design.data, data[self._design.data.columns]], ignore_index=True)
-        together = log_density(self._design.replayed(both), self._estimates)
-        return together - log_density(self._design, self._estimates)
+            return log_density(new, self.estimates)
+        both = pd.concat([self.design.data, data[self.design.data.columns]], ignore_index=True)
+        together = log_density(self.design.replayed(both), self.estimates)
+        return together - log_density(self.design, self.estimates)
 
     def summary(self) -> str:
-        from readscale.stats.mixed.summary import summarise
-
         return summarise(self)
 
     def __repr__(self) -> str:
         return f"<MixedModel {self.formula}: log-likelihood {self.loglik:.3f}>"
 
-    def _predict(self, design: Design) -> pd.Series:
-        values = design.fixed.values @ self._estimates.beta
-        for term, own, modes in zip(
-            design.terms, self._design.terms, self._estimates.modes, strict=False
-        ):
-            level = own.levels.get_indexer(term.levels)[term.codes]
-            values += np.where(level >= 0, (term.columns.values * modes[level]).sum(axis=1), 0)
-        return pd.Series(values, index=design.data.index)
 
-    def _row_logliks(self) -> pd.Series:
-        """Shares of an ML log-likelihood that add up to it.
+def predict_design(model: MixedModel, design: Design) -> pd.Series:
+    values = design.fixed.values @ model.estimates.beta
+    for term, own, modes in zip(
+        design.terms, model.design.terms, model.estimates.modes, strict=False
+    ):
+        level = own.levels.get_indexer(term.levels)[term.codes]
+        values += np.where(level >= 0, (term.columns.values * modes[level]).sum(axis=1), 0)
+    return pd.Series(values, index=design.data.index)
 
-        A row has its squared residual, an equal part of the penalty on each of its levels' modes,
-        and an equal part of the rest.
-        """
-        residuals = self.residuals
-        effects = np.zeros(self.n_rows)
-        for term, modes in zip(self._design.terms, self._estimates.modes, strict=True):
-            # At the solution, a level's penalty b'G⁻¹b equals b'Z'e.
-            moved = (term.columns.values * modes[term.codes]).sum(axis=1) * residuals
-            effects += (np.bincount(term.codes, moved) / np.bincount(term.codes))[term.codes]
-        shares = -(residuals**2 + effects) / (2 * self._estimates.variance)
-        return shares + (self.loglik - shares.sum()) / self.n_rows
 
-    def _held_out_errors(self, data: pd.DataFrame) -> pd.DataFrame:
-        """Each new row's residual, and its log density taken alone. Modes count as known, and
-        a level that was not seen adds its variance."""
-        design = self._design.replayed(data)
-        relative = np.ones(len(data))
-        for term, own, g in zip(
-            design.terms, self._design.terms, self._estimates.relative, strict=True
-        ):
-            is_new = ~term.levels.isin(own.levels)[term.codes]
-            relative += is_new * (term.columns.values @ g * term.columns.values).sum(axis=1)
-        residual = design.y - self._predict(design)
-        loglik = stats.norm.logpdf(residual, scale=self.sigma * np.sqrt(relative))
-        return pd.DataFrame({"residual": residual, "loglik": loglik})
-
-    def _covariance_for(self, term: RandomTerm) -> Floats | None:
-        names = list(term.columns.names)
-        for own, relative in zip(self._design.terms, self._estimates.relative, strict=True):
-            if own.part.group == term.part.group and set(own.columns.names) & set(names):
-                known = pd.DataFrame(relative, list(own.columns.names), list(own.columns.names))
-                return known.reindex(index=names, columns=names).to_numpy()
-        return None
+def _covariance_for(model: MixedModel, term: RandomTerm) -> Floats | None:
+    names = list(term.columns.names)
+    for own, relative in zip(model.design.terms, model.estimates.relative, strict=True):
+        if own.part.group == term.part.group and set(own.columns.names) & set(names):
+            known = pd.DataFrame(relative, list(own.columns.names), list(own.columns.names))
+            return known.reindex(index=names, columns=names).to_numpy()
+    return None

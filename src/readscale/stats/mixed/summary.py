@@ -1,11 +1,8 @@
-"""A fitted model as text, laid out as lme4 does it."""
+"""This module writes a fitted `MixedModel` as text, laid out as lme4 does it."""
 
-from typing import TYPE_CHECKING
+from typing import Any
 
 import pandas as pd
-
-if TYPE_CHECKING:
-    from readscale.stats.mixed.model import MixedModel
 
 
 class Summary(str):
@@ -15,7 +12,7 @@ class Summary(str):
         return str(self)
 
 
-def summarise(model: "MixedModel") -> Summary:
+def summarise(model: Any) -> Summary:
     if model.reml:
         method, fit = "REML", f"REML criterion at convergence: {-2 * model.loglik:.1f}"
     else:
@@ -45,7 +42,7 @@ def _row(values: dict[str, float], form: str) -> str:
     return pd.DataFrame([values]).to_string(index=False, float_format=form.format)
 
 
-def _random_effects(model: "MixedModel") -> str:
+def _random_effects(model: Any) -> str:
     components = model.variance_components.fillna({"var1": ""})
     rows, previous = [("Groups", "Name", "Variance", "Std.Dev.", "Corr")], None
     for _, own in components[components["var2"].isna()].iterrows():

@@ -1,0 +1,70 @@
+"""This analysis finds how much of the words' mean times any model could explain."""
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from readscale.analyses.evidence import Evidence, Tables, groups
+from readscale.analyses.settings import NoSettings
+from readscale.corpora.tables import times_of_words, with_skips
+from readscale.errors import warn
+from readscale.measures import DURATIONS
+from readscale.results import DATA
+
+SPLITS = 50
+# Longer ones are pauses, which would be all that the halves disagree about.
+LONGEST_MS = 5000
+# Below this correlation with the means that were fitted, the ceiling is not theirs.
+SAME_MEANS = 0.9
+
+
+def find(evidence: Evidence, _settings: NoSettings) -> Tables:
+    rows = []
+    for keys, cells in groups(evidence.results, DATA):
+        best = cells.loc[cells["dll_per_row"].idxmax()]
+        readings = evidence.corpus(best["corpus"], best["language"], "readings")
+        if readings["reader"].nunique() < 2:
+            continue
+        fitted, measure, skips = evidence.by_word(best), best["measure"], best["protocol.skips"]
+        times = readings[readings["reader"].notna()]
+        times = times.assign(time=with_skips(times[measure], measure, skips)).dropna(subset="time")
+        if measure in DURATIONS:
+            times = times[times["time"] < LONGEST_MS]
+        times = times.merge(fitted[["text", "position"]].assign(word=range(len(fitted))))
+        if best["protocol.transform"] == "log":
+            times["time"] = np.log(times["time"])
+        row = keys | {"readers": times["reader"].nunique(), "estimate": reliability(times)}
+        if best["protocol.rows"] == "means" and best["protocol.transform"] == "none":
+            means = times_of_words(evidence.words(best), readings, measure, skips)[fitted.index]
+            if times.groupby("word")["time"].mean().corr(means.reset_index(drop=True)) < SAME_MEANS:
+                warn(
+                    f"The fitted means of {best['corpus']} hold pauses that its noise ceiling "
+                    "leaves out, so it has no R² beside it."
+                )
+            else:
+                unexplained = fitted[["squares", "baseline_squares"]].mean() / means.var()
+                row |= {"best": best["model"], "best_r2": 1 - unexplained["squares"]}
+                row["baseline_r2"] = 1 - unexplained["baseline_squares"]
+        rows.append(row)
+    return {"ceilings": rows}
+
+
+def reliability(rows: pd.DataFrame) -> float:
+    """Correlate the word means of two random halves of the readers, with Spearman-Brown's rule."""
+    reader, word, time = (
+        pd.factorize(rows["reader"])[0],
+        rows["word"].to_numpy(),
+        rows["time"].to_numpy(),
+    )
+    random, correlations = np.random.default_rng(0), []
+    for _ in range(SPLITS):
+        slot = 2 * word + (random.permutation(reader.max() + 1) % 2)[reader]
+        sums, counts = (
+            np.bincount(slot, w, 2 * word.max() + 2).reshape(-1, 2) for w in (time, None)
+        )
+        both = (counts > 0).all(axis=1)
+        if both.sum() > 2:  # readers of separate lists may share no word
+            correlations.append(stats.pearsonr(*(sums[both] / counts[both]).T).statistic)
+    return (
+        float(2 * np.mean(correlations) / (1 + np.mean(correlations))) if correlations else np.nan
+    )

@@ -1,0 +1,71 @@
+"""This analysis asks if models of lower perplexity fit better, and which training helps."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from readscale.analyses.evidence import (
+    Evidence,
+    Tables,
+    groups,
+    perplexity,
+    rank_correlation,
+    slope_weights,
+)
+from readscale.analyses.settings import PerplexitySettings
+from readscale.results import DATA, SETTINGS
+
+LEVEL = 0.05
+FACTORS = ("architecture", "data_fraction", "updates")
+
+
+def find(evidence: Evidence, settings: PerplexitySettings) -> Tables:
+    tables: Tables = defaultdict(list)
+    comparable = evidence.plain[evidence.plain["kind"] != "pcfg"]
+    for keys, cells in groups(comparable, [*DATA, "family", *SETTINGS, "row_set"]):
+        values = perplexity(cells)
+        if values.nunique() < 3:
+            continue
+        turn = settings.turn or values.median()
+        parts = {"all": cells, "worse than the turn": cells[values > turn]}
+        for part, group in (parts | {"better than the turn": cells[values <= turn]}).items():
+            if values[group.index].nunique() >= 3:
+                test = rank_correlation(
+                    values[group.index], group["dll"], evidence.resampled(group)
+                )
+                about = {"part": part, "turn": turn, "models": len(group)}
+                tables["perplexity_correlations"].append(keys | about | test)
+
+        bits = np.log2(values)
+        over_models = stats.linregress(bits, cells["dll_per_row"], alternative="greater").pvalue
+        slope = evidence.combine(cells, slope_weights(bits))
+        tables["perplexity_slopes"].append(keys | slope | {"p_one_tailed": over_models})
+        if len(trained := cells[cells["updates"].notna()]):
+            tables["factor_effects"] += (keys | row for row in _factor_effects(evidence, trained))
+            tables["factor_levels"] += [
+                keys | {"factor": name, "level": cell[name], "estimate": cell["dll_per_row"]}
+                for name in FACTORS
+                for _, cell in trained.iterrows()
+            ]
+    if tables["perplexity_slopes"]:
+        for keys, slopes in groups(pd.DataFrame(tables["perplexity_slopes"]), ["protocol"]):
+            count = int((slopes["p_one_tailed"] < LEVEL).sum())
+            chance = stats.binomtest(count, len(slopes), LEVEL, alternative="greater").pvalue
+            about = {"estimate": count, "slopes": len(slopes), "p_value": chance}
+            tables["slope_counts"].append(keys | about)
+    return tables
+
+
+def _factor_effects(evidence: Evidence, cells: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    """Yield the effects of tenfold data, tenfold updates and architecture, in one regression."""
+    kinds = pd.Categorical(cells["architecture"], cells["architecture"].unique())
+    design = pd.get_dummies(pd.Series(kinds, cells.index), "architecture", " ", drop_first=True)
+    design = design.join(np.log10(cells[list(FACTORS[1:])].astype(float))).astype(float)
+    design = (design - design.mean()).loc[:, design.nunique() > 1]
+    if design.shape[1] and np.linalg.matrix_rank(design) == design.shape[1]:
+        for name, weights in zip(design, np.linalg.pinv(design), strict=True):
+            yield {"factor": name} | evidence.combine(cells, weights)

@@ -1,0 +1,62 @@
+"""This analysis estimates the trend of ΔLL with size, the winners, and each text's part."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from readscale.analyses.evidence import Evidence, Tables, groups, slope_weights
+from readscale.analyses.settings import NoSettings
+from readscale.results import DATA, SETTINGS
+
+LINE = ["family", *SETTINGS, "kind", "data_fraction", "updates", "breaks", "checkpoint"]
+
+
+def lines(evidence: Evidence) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
+    """Yield each group of cells that differ only in size, and perhaps in their seed."""
+    cells = evidence.plain[evidence.plain["parameters"].notna()]
+    cells = cells[~cells["kind"].isin(["ngram", "pcfg"])]
+    cells = cells.assign(checkpoint=cells["model"].str.extract("@(.*)")[0])
+    for keys, line in groups(cells, [*DATA, *LINE, "row_set"]):
+        if line["parameters"].nunique() > 1:
+            family = cells[cells["family"] == keys["family"]]
+            varying = [key for key in LINE[:-1] if family[key].nunique() > 1]
+            varying += ["checkpoint"] * (
+                family["checkpoint"].nunique() > 1 and "updates" not in varying
+            )
+            name = ", ".join([keys["family"], *(f"{key} {keys[key]}" for key in varying)])
+            yield {"line": name} | keys, line.sort_values("parameters", kind="stable")
+
+
+def size_weights(line: pd.DataFrame) -> np.ndarray:
+    """Give the weights that turn a line's ΔLL into its slope for each tenfold size."""
+    return slope_weights(np.log10(line["parameters"].astype(float)))
+
+
+def find(evidence: Evidence, _settings: NoSettings) -> Tables:
+    tables: Tables = defaultdict(list)
+    for keys, line in lines(evidence):
+        weights, models = size_weights(line), line[["model", "parameters"]].to_dict("records")
+        about = {"models": len(line), "mean_dll_per_row": line["dll_per_row"].mean()}
+        about |= {"best": line["model"][line["dll_per_row"].idxmax()]}
+        about |= {"units": evidence.units(line.iloc[0])}
+        tables["trends"].append(keys | about | evidence.combine(line, weights))
+
+        keys = {key: keys[key] for key in (*DATA, "family", "line", "labels")}
+        winners = evidence.resampled(line).argmax(axis=1)
+        tables["wins"] += [
+            keys | model | {"estimate": (winners == at).mean()} for at, model in enumerate(models)
+        ]
+        sums, sizes = evidence.by_unit(line)
+        others = (sums.sum() - sums).div(sizes.sum() - sizes, axis=0) @ weights
+        tables["left_out_texts"] += [keys | {"text": t, "estimate": v} for t, v in others.items()]
+        for model, (index, cell) in zip(models, line.iterrows(), strict=True):
+            units = evidence.by_word(cell)["unit"]
+            bits = evidence.scores(cell)["surprisal"][units.index].groupby(units).mean()
+            tables["by_text"] += [
+                keys | model | {"text": text, "estimate": gain, "surprisal": bits[text]}
+                for text, gain in (sums[index] / sizes).items()
+            ]
+    return tables

@@ -1,0 +1,115 @@
+"""These analyses ask if effort is spread evenly over a sentence (Kuribayashi et al. 2021)."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from readscale.analyses.evidence import Cell, Evidence, Tables, correlation, groups, perplexity
+from readscale.analyses.settings import NoSettings
+from readscale.corpora.annotations import categories
+from readscale.corpora.tables import WORD_KEY
+from readscale.measures import DURATIONS
+from readscale.regression.estimator import with_interval
+from readscale.regression.evaluation import IMPLAUSIBLE_MS
+from readscale.regression.predictors import has_frequencies, in_wordfreq, word_predictors
+from readscale.results import DATA, SETTINGS
+from readscale.stats import ols
+from readscale.stats.additive.model import fit_additive
+
+
+def find(evidence: Evidence, _settings: NoSettings) -> Tables:
+    tables: Tables = defaultdict(list)
+    for keys, cells in groups(evidence.plain, DATA):
+        first = cells.iloc[0]
+        words, times = _words(evidence, first), _times(evidence, first)
+        tables["variation"].append(keys | _variation(times, words["unit"]))
+        read = words.assign(time=times.groupby(level=0).mean()).dropna(subset="time")
+        slope = ols.coefficients(read[["word_position"]], read["time"], read["unit"])
+        tables["position_slopes"].append(keys | dict(slope.loc["word_position"]))
+        places = np.arange(1, int(read["word_position"].quantile(0.98)) + 1)
+        curve = fit_additive("time ~ s(word_position)", read).effect("word_position", places, 1)
+        tables["position_curves"] += [
+            keys | row for row in with_interval(curve).reset_index().to_dict("records")
+        ]
+        if "category" not in words:
+            continue
+        tables["category_effects"].append(
+            keys | {"response": "time"} | _category_effect(read, read["time"])
+        )
+        for family_keys, family in groups(cells, ["family", *SETTINGS]):
+            for name, row in _on_surprisal(evidence, family, words):
+                tables[name].append(keys | family_keys | row)
+    return tables
+
+
+def _words(evidence: Evidence, cell: Cell) -> pd.DataFrame:
+    words = evidence.words(cell)
+    counted = has_frequencies(words) or in_wordfreq(cell["language"])
+    table = word_predictors(words, ["length", *["frequency"] * bool(counted)], np.nan)
+    table["unit"] = table["text" if cell["interval_over"] == "texts" else "sentence"]
+    category = categories(words)
+    return table if category is None else table.assign(category=category)
+
+
+def _times(evidence: Evidence, cell: Cell) -> pd.Series:
+    """Give the plausible times within 3 SD, indexed by word: readers' own, or else the means."""
+    readings = evidence.corpus(cell["corpus"], cell["language"], "readings")
+    for preferred in (readings["reader"].notna(), readings["skips"] != "zero"):
+        readings = (
+            readings[preferred[readings.index]] if preferred[readings.index].any() else readings
+        )
+    placed = evidence.words(cell)[WORD_KEY].reset_index().merge(readings).set_index("index")
+    times = placed[cell["measure"]]
+    if cell["measure"] in DURATIONS:
+        times = times[times.between(1, IMPLAUSIBLE_MS)]
+    return times[(times - times.mean()).abs() <= 3 * times.std()]
+
+
+def _variation(times: pd.Series, units: pd.Series) -> dict[str, float]:
+    """Give the coefficient of variation, with a jackknife interval over texts."""
+    moments = pd.DataFrame({power: times**power for power in range(3)})
+    moments = moments.groupby(units[times.index].to_numpy()).sum()
+
+    def ratio(sums: Any) -> Any:
+        return np.sqrt(sums[2] * sums[0] / sums[1] ** 2 - 1)
+
+    whole, count = ratio(moments.sum()), len(moments)
+    error = ratio(moments.sum() - moments).std(ddof=0) * np.sqrt(count - 1)
+    low, high = stats.t.interval(0.95, count - 1, whole, error)
+    return {"estimate": whole, "low": low, "high": high}
+
+
+def _category_effect(words: pd.DataFrame, response: pd.Series) -> dict[str, float]:
+    """Give the least-squares ΔLL from adding category to place, length and frequency."""
+    controls = words.filter(["sentence", "word_position", "length", "frequency"]).assign(one=1.0)
+    controls["both"] = controls["length"] * controls.get("frequency", 0)
+    kept = controls.notna().all(axis=1) & response.notna() & words["category"].notna()
+    designs = [controls[kept], controls[kept].join(pd.get_dummies(words["category"][kept]))]
+    fits = [np.linalg.lstsq(design.to_numpy(float), response[kept]) for design in designs]
+    squares = [
+        ((response[kept] - design.to_numpy(float) @ fit[0]) ** 2).sum()
+        for design, fit in zip(designs, fits, strict=True)
+    ]
+    gain = kept.sum() / 2 * np.log(squares[0] / squares[1])
+    return {"estimate": gain, "p_value": stats.chi2.sf(2 * gain, fits[1][2] - fits[0][2])}
+
+
+def _on_surprisal(
+    evidence: Evidence, cells: pd.DataFrame, words: pd.DataFrame
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    effects = [
+        _category_effect(words, evidence.scores(c)["surprisal"]) for _, c in cells.iterrows()
+    ]
+    about = cells[["model", "dll_per_row"]].assign(
+        perplexity=perplexity(cells), response="surprisal"
+    )
+    for model, effect in zip(about.to_dict("records"), effects, strict=True):
+        yield "category_effects", model | effect
+    if len(cells) > 3:
+        sizes = [effect["estimate"] for effect in effects]
+        for name, values in (("dll", cells["dll"]), ("perplexity", np.log(about["perplexity"]))):
+            yield "category_correlations", {"against": name} | correlation(values, sizes)

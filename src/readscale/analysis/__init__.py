@@ -1,1 +1,0 @@
-"""Readings and surprisal in; ΔLL, coefficients and perplexity out."""

@@ -1,0 +1,1 @@
+"""This package reads scores that were made elsewhere, and verifies them against a corpus."""

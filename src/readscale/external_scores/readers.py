@@ -1,0 +1,114 @@
+"""Each function here reads one published format, as a row per scored piece of text.
+
+The rows are in text order and in bits. Their columns are text, piece and uncorrected; and where the
+release has them, corrected, tokens and shannon_sum.
+"""
+
+import csv
+import json
+import math
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from readscale.corpora.tables import numbers, read_delimited
+from readscale.errors import invalid_choice
+
+BITS_PER_UNIT = {"bits": 1.0, "nats": 1 / math.log(2)}
+
+Reader = Callable[[Mapping[str, Path], str, float], pd.DataFrame]
+
+
+def pimentel_meister(files: Mapping[str, Path], _model: str, to_bits: float) -> pd.DataFrame:
+    needed = ["text_id", "word", "surprisal", "surprisal_buggy"]
+    rows = read_delimited(files["scores"], needed, sep="\t", quoting=csv.QUOTE_NONE)
+    return pd.DataFrame(
+        {
+            "text": (rows["text_id"].astype(int) + 1).astype(str),
+            "piece": rows["word"],
+            "uncorrected": numbers(rows["surprisal_buggy"]) * to_bits,
+            "corrected": numbers(rows["surprisal"]) * to_bits,
+        }
+    )
+
+
+def kuribayashi(files: Mapping[str, Path], _model: str, to_bits: float) -> pd.DataFrame:
+    words, scores = (json.loads(files[role].read_bytes()) for role in ("words", "scores"))
+    rows = [
+        (story, word, score * to_bits)
+        for story, sentences in words.items()
+        for sentence, values in zip(sentences, scores[story], strict=True)
+        for word, score in zip(sentence, values, strict=True)
+    ]
+    return pd.DataFrame(rows, columns=["text", "piece", "uncorrected"])
+
+
+def hoover(files: Mapping[str, Path], _model: str, to_bits: float) -> pd.DataFrame:
+    rows = read_delimited(files["scores"], ["token", "surprisal", "string_id"])
+    starts_word = rows["token"].str.startswith(" ") | ~rows["string_id"].duplicated()
+    words = rows.assign(bits=numbers(rows["surprisal"]) * to_bits).groupby(starts_word.cumsum())
+    return pd.DataFrame(
+        {
+            "text": words["string_id"].first(),
+            "piece": words["token"].sum(),
+            "uncorrected": words["bits"].sum(skipna=False),
+            "tokens": words.size(),
+        }
+    )
+
+
+def wilcox_tacl(files: Mapping[str, Path], model: str, to_bits: float) -> pd.DataFrame:
+    """Read the scores, each word's area, and the authors' predictors as `table/NAME_lagN`."""
+    rows = _rows_of(read_delimited(files["scores"], ["model", "model_ia", "surp", "ent"]), model)
+    their_columns = {
+        "surprisal": ("surp", to_bits),
+        "shannon_sum": ("ent", to_bits),
+        "frequency": ("freq", 1),
+        "length": ("len", 1),
+    }
+    table = pd.DataFrame(
+        {
+            f"table/{name}_lag{lag}": numbers(rows[prefix + column]) * scale
+            for name, (column, scale) in their_columns.items()
+            for lag, prefix in enumerate(("", "prev_", "prev2_"))
+        }
+    )
+    surprisal = table["table/surprisal_lag0"]
+    pieces = pd.DataFrame(
+        {
+            "text": rows["trialid"],
+            "area": numbers(rows["ianum"]),
+            "piece": rows["model_ia"],
+            "uncorrected": surprisal.mask(surprisal == 0),  # their mark for an unscored token
+            "shannon_sum": table["table/shannon_sum_lag0"],
+        }
+    )
+    return pieces.join(table[np.isfinite(table).all(axis=1)])
+
+
+def wilcox_emnlp(files: Mapping[str, Path], model: str, to_bits: float) -> pd.DataFrame:
+    needed = ["model", "model_size", "sample_id", "word_id", "word.x", "surp"]
+    rows = _rows_of(read_delimited(files["scores"], needed), model)
+    rows = rows.sort_values(["sample_id", "word_id"], key=lambda column: column.astype(int))
+    return pd.DataFrame(
+        {
+            "text": rows["sample_id"],
+            "piece": rows["word.x"],  # the model's word; word.y is the one that the times are for
+            "uncorrected": numbers(rows["surp"]) * to_bits,
+            "training_tokens": numbers(rows["model_size"]),
+        }
+    )
+
+
+def _rows_of(table: pd.DataFrame, model: str) -> pd.DataFrame:
+    if model not in set(table["model"]):
+        raise invalid_choice("id", model, table["model"].unique())
+    return table[table["model"] == model]
+
+
+READERS: dict[str, Reader] = {
+    reader.__name__: reader
+    for reader in (pimentel_meister, kuribayashi, hoover, wilcox_tacl, wilcox_emnlp)
+}

@@ -1,0 +1,51 @@
+"""These classes describe the scores that a group published, or that a user gives."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from readscale.corpora.layout import Names, Written
+from readscale.schema import Schema
+
+Unit = Literal["bits", "nats", "probability", "percent", "log_probability", "log10_probability"]
+
+
+class GivenScores(Schema):
+    unit: Unit | None = None
+    file: str | None = None  # or else the corpus's own table
+    column: Written | None = None
+    columns: dict[Literal["text", "sentence", "position", "word", "token"], Names] = {}
+    zero: Annotated[float, Field(gt=0, lt=1)] | None = None  # in place of a probability of 0
+    corpus: str | None = None
+    corpus_columns: dict[str, Names] = {}  # a file may name its keys likewise
+
+    @property
+    def is_given(self) -> bool:
+        return self.unit is not None
+
+
+class Release(Schema):
+    format: Literal["pimentel_meister", "kuribayashi", "hoover", "wilcox_tacl", "wilcox_emnlp"]
+    corpus_format: str
+    scores: dict[str, str]  # by language
+    words: str | None = None
+    unit: Literal["bits", "nats"]
+    context: str
+    start_token: str
+    window_scheme: str = "unstated"
+    credit: str
+    licence: str = "not stated"
+    note: str = ""
+
+    @property
+    def has_correction(self) -> bool:
+        return self.format == "pimentel_meister"
+
+    @property
+    def has_table(self) -> bool:
+        """Say whether the authors' regression table came with the scores."""
+        return self.format == "wilcox_tacl"
+
+    @property
+    def columns(self) -> set[str]:
+        return {"surprisal", "shannon_sum"} if self.has_table else {"surprisal"}

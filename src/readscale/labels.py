@@ -1,0 +1,39 @@
+"""A label is a caveat that follows a result into every table and figure.
+
+A result holds its labels as one string. Users and the catalogue may add labels of their own.
+"""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Label(StrEnum):
+    PUBLISHED = "published scores"
+    GIVEN = "given scores"
+    OUTSIDE_LANGUAGES = "outside its languages"
+    NOT_CONVERGED = "did not converge"
+    FITTED_APART = "fitted apart"
+    MODIFIED_PROTOCOL = "modified protocol"
+    PAPERS_RULES = "paper's rules"
+
+
+def join_labels(labels: Iterable[str]) -> str:
+    return "; ".join(filter(None, labels))
+
+
+def split_labels(labels: str) -> list[str]:
+    return labels.split("; ") if labels else []
+
+
+def has_label(results: "pd.DataFrame", label: Label) -> "pd.Series":
+    return results["labels"].map(lambda labels: label in split_labels(labels)).astype(bool)
+
+
+def shared_labels(results: "pd.DataFrame") -> list[str]:
+    """Return the labels that every one of these results has."""
+    first, *others = map(split_labels, results["labels"])
+    return [label for label in first if all(label in labels for labels in others)]

@@ -1,0 +1,60 @@
+"""This module runs a study in memory, through the stages' own code, with no DVC and no MLflow."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from readscale.config.grid import build_grid
+from readscale.config.study import Study
+from readscale.pipeline import folders
+from readscale.pipeline.artifacts import StoredTable
+from readscale.pipeline.codecs import TABLE_FILES
+from readscale.pipeline.inputs import Inputs
+from readscale.pipeline.stage import Stage
+from readscale.pipeline.stages import prepare
+from readscale.pipeline.stages.analyse import analyse
+from readscale.pipeline.stages.fit.stage import FitStage
+from readscale.pipeline.stages.plan import Plan, plan_study
+from readscale.pipeline.stages.score.stage import ScoreStage
+from readscale.pipeline.stages.train.stage import ModelStage
+from readscale.pipeline.stages.train.text import TextStage
+from readscale.report.files import Report
+from readscale.tracking.params import as_run
+
+
+def cached_stages(plan: Plan, inputs: Inputs) -> Iterator[Stage[Any, Any]]:
+    """Yield every stage that stores artifacts, each after those whose artifacts it reads."""
+    yield from (prepare.PrepareStage(spec, inputs) for spec in plan.prepare)
+    yield from (phase(spec, inputs) for spec in plan.train for phase in (TextStage, ModelStage))
+    yield from (ScoreStage(spec, inputs) for spec in plan.score)
+    yield from (FitStage(spec, inputs) for spec in plan.fit)
+
+
+def run_study(study: Study) -> Report:
+    """Compute a study that trains no model, and store nothing."""
+    plan, inputs = plan_study(study, build_grid(study)), Inputs()
+    summaries = {}
+    results: dict[str, StoredTable] = {}  # by fingerprint
+    for stage in cached_stages(plan, inputs):
+        _compute(stage, inputs)
+        if isinstance(stage, prepare.PrepareStage):
+            name = stage.spec.name
+            summaries[name] = inputs.get(folders.corpus_file(name, "words")).record
+            prepare.describe(name, summaries[name], is_new=True)
+        elif isinstance(stage, FitStage):
+            results |= {stage.artifact(p).fingerprint: inputs.table(p) for p in stage.paths()}
+            stage.warn_of_those_apart()
+
+    records = {fingerprint: result.record for fingerprint, result in results.items()}
+    findings = analyse(plan.analyse, records, lambda key: results[key].table, inputs)
+    runs = [as_run(record, fingerprint) for fingerprint, record in records.items()]
+    return Report(plan.compare.model_dump(), summaries, runs, findings)
+
+
+def _compute(stage: Stage[Any, Any], inputs: Inputs) -> None:
+    paths = stage.paths()
+    for batch in stage.batches(list(paths), 1).values():
+        for key, table, record in stage.compute(batch):
+            # A fit's fingerprint holds the checksum of its scores. No other checksum is needed.
+            is_scores = isinstance(stage, ScoreStage)
+            checksum = TABLE_FILES.checksum(table, record, "") if is_scores else ""
+            inputs.held[paths[key]] = StoredTable("", checksum, record, None, table)

@@ -1,0 +1,131 @@
+"""These functions clear the output folders of what a study no longer wants.
+
+readscale removes only what it wrote. Anything else stops the run before a file is touched.
+"""
+
+import html
+import json
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from readscale import atomic
+from readscale.errors import ReadscaleError
+from readscale.pipeline import folders
+from readscale.pipeline.artifacts import Unreadable
+from readscale.pipeline.codecs import DAMAGE, MODEL_FOLDERS, TABLE_FILES
+from readscale.pipeline.store import MODELS, TABLES
+
+# File managers leave these in any folder that they show. They are ignored, as in .dvcignore.
+LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
+# Where readscale writes each kind of file.
+TABLE_PATHS = re.compile(
+    r"data/corpora/[^/]+/(words|readings|fixations)\.parquet"
+    r"|data/(surprisal|results)/[^/]+/[^/ ]+\.context-[^/ ]+\.parquet"
+    r"|data/findings/\w+\.parquet"
+    r"|models/trained/[^/]+/[^/]+/text\.parquet"
+)
+JSON_PATHS = re.compile(
+    r"data/plan/(prepare|train|score|fit)/[\w-]+\.json|models/trained/[^/]+/index\.json"
+)
+MODEL_PATHS = re.compile(r"models/trained/[^/]+/[^/]+/[^/ ]+")
+MODEL_FILES = re.compile(
+    r"(training|config|generation_config|tokenizer|tokenizer_config|grammar)\.json"
+    r"|(grammar|model(-\d+-of-\d+)?)\.safetensors(\.index\.json)?"
+)
+MOST_NAMED = 10
+
+Removal = Callable[[Path], None]
+
+
+def clear_unwanted(
+    outputs: Iterable[Path], wanted: Iterable[Path], in_use: Collection[Path] = ()
+) -> None:
+    """Remove from the folders `outputs` all of readscale's files but `wanted`.
+
+    Tables and models move to the local store. `in_use` has the folders that params.yaml names.
+    """
+    kept = set(wanted)
+    removals = {path: how for folder in outputs for path, how in _survey(folder, kept)}
+    if foreign := [path for path, how in removals.items() if how is None]:
+        names = ", ".join(map(str, foreign[:MOST_NAMED]))
+        others = f" and {len(foreign) - MOST_NAMED} more" if len(foreign) > MOST_NAMED else ""
+        raise ReadscaleError(
+            f"These files are in the pipeline's output folders, but readscale did not write them: "
+            f"{names}{others}. Nothing was deleted. Move them to a folder of your own, such as "
+            f"inputs/ (or models/NAME for a model), and correct any path to them in params.yaml."
+        )
+    for path in removals:
+        if in_use and path.resolve() in in_use:
+            raise ReadscaleError(
+                f"params.yaml names the model {path}, which this study does not train, so it "
+                "cannot stay there. Copy it to models/NAME, and name that instead."
+            )
+    for path, how in removals.items():
+        assert how
+        how(path)
+        with suppress(OSError):  # raised at the first folder that still holds something
+            for folder in path.parents[:-3]:
+                folder.rmdir()
+
+
+def report_files() -> list[Path]:
+    """List the files of the report that is in `reports` now."""
+    with suppress(*DAMAGE):
+        names = json.loads(folders.REPORT_SOURCE.read_bytes()).get("files")
+        if names is None:  # the first version listed them only as the page's links
+            page = (folders.REPORTS / "index.html").read_text("utf-8")
+            names = map(html.unescape, re.findall(r'href="((?:figures|findings)/[^"]+)"', page))
+            names = [*names, "findings/claims.csv"]
+        return [folders.REPORTS / name for name in names]
+    return []
+
+
+def _survey(folder: Path, wanted: set[Path]) -> Iterator[tuple[Path, Removal | None]]:
+    """Yield what is unwanted in a folder, with the way to remove it, or None if it is foreign."""
+    entries = sorted(folder.iterdir()) if folder.is_dir() else []
+    if entries and folder.is_symlink() and not any(folder in path.parents for path in wanted):
+        yield folder, None  # it may lead to another project's outputs
+        return
+    for path in entries:
+        if path.name in LITTER:
+            continue
+        if atomic.is_partial(path):
+            yield path, atomic.remove
+        elif _is_model(path) or (path in wanted and path.is_dir()):
+            yield from ((file, None) for file in _foreign_files_in_model(path))
+            if path not in wanted:
+                yield path, MODELS.retire
+        elif path in wanted:
+            continue
+        elif path.is_dir():
+            yield from _survey(path, wanted)
+        else:
+            yield path, _removal_of(path)
+
+
+def _removal_of(path: Path) -> Removal | None:
+    name = path.as_posix()
+    with suppress(Unreadable, *DAMAGE):
+        if TABLE_PATHS.fullmatch(name) and TABLE_FILES.read_header(path):
+            return TABLES.retire
+        if JSON_PATHS.fullmatch(name) and json.loads(path.read_bytes())["format"]:
+            return atomic.remove
+    return atomic.remove if folders.REPORTS in path.parents and path in report_files() else None
+
+
+def _is_model(path: Path) -> bool:
+    is_in_place = MODEL_PATHS.fullmatch(path.as_posix())
+    return bool(is_in_place and (path / MODEL_FOLDERS.manifest).is_file())
+
+
+def _foreign_files_in_model(folder: Path) -> list[Path]:
+    unknown = [
+        path
+        for path in sorted(folder.iterdir())
+        if not (MODEL_FILES.fullmatch(path.name) or path.name in LITTER)
+    ]
+    if unknown and MODELS.try_read(folder):  # its checksum vouches for all but hidden files
+        return [path for path in unknown if path.name.startswith(".")]
+    return unknown

@@ -1,0 +1,77 @@
+"""The `analyse` stage runs the analyses across a study's cells, and judges its claims."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, lru_cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from readscale.analyses.claims import judge
+from readscale.analyses.evidence import Evidence
+from readscale.analyses.settings import analysis_module
+from readscale.console import say
+from readscale.pipeline import folders
+from readscale.pipeline.artifacts import Artifact, Record, origin_of
+from readscale.pipeline.codecs import TABLE_FILES
+from readscale.pipeline.fingerprints import digest, table_digest
+from readscale.pipeline.inputs import Inputs
+from readscale.pipeline.output_folders import clear_unwanted
+from readscale.pipeline.specs import AnalyseSpec
+from readscale.pipeline.store import TABLES
+from readscale.pipeline.stored_inputs import StoredInputs
+from readscale.results import IDENTITY, results_table
+from readscale.tracking.params import as_run
+
+
+def run(spec: AnalyseSpec) -> None:
+    records = {name: TABLE_FILES.read_header(Path(name)).record for name in spec.results}
+    tables = analyse(spec, records, lambda name: TABLES.read(Path(name)).table, StoredInputs())
+    origin = origin_of("analyse", "")
+    wanted = [
+        Artifact(folders.finding_file(name), digest(name, table_digest(table)), origin)
+        for name, table in tables.items()
+    ]
+    clear_unwanted([folders.FINDINGS], [artifact.path for artifact in wanted])
+    stale = TABLES.reconcile(wanted)
+    for artifact in stale:
+        TABLES.put(artifact, tables[artifact.path.stem], {})
+    TABLES.publish(stale)
+    say(f"analyse: {len(tables) - 1} tables and {len(spec.claims)} claims")
+
+
+def analyse(
+    spec: AnalyseSpec,
+    records: Mapping[str, Record],
+    read_rows: Callable[[str], pd.DataFrame],
+    inputs: Inputs,
+) -> dict[str, pd.DataFrame]:
+    """Make every table of findings. `read_rows` gives a result's rows by its key in `records`."""
+    results = results_table([as_run(record, name) for name, record in records.items()])
+
+    @cache
+    def in_language(corpus: str, language: str, name: str) -> pd.DataFrame:
+        table = inputs.corpus(corpus, name)
+        table = table[table["language"] == language].reset_index(drop=True)
+        return table.dropna(axis=1, how="all") if name == "words" else table
+
+    rows = lru_cache(maxsize=8)(lambda name: read_rows(name).dropna(subset="dll"))
+    evidence = Evidence(
+        # A setting that does not apply to a model gives the same cell twice.
+        attempted=results.drop_duplicates([*IDENTITY, "other_model"]),
+        corpus=in_language,
+        rows=lambda cell: rows(cell["fingerprint"]),
+        scores=lambda c: inputs.table(Path(records[c["fingerprint"]]["surprisal_file"])).table,
+        curves=lambda cell: records[cell["fingerprint"]]["curves"],
+    )
+    tables: dict[str, pd.DataFrame] = {}
+    for name, settings in spec.analyses.chosen().items():
+        findings = import_module(analysis_module(name)).find(evidence, settings)
+        tables |= {key: _tidy(table) for key, table in findings.items() if len(table)}
+    return tables | {"claims": judge(spec.claims, tables | {"results": results})}
+
+
+def _tidy(rows: Sequence[dict[str, Any]] | pd.DataFrame) -> pd.DataFrame:
+    table = pd.DataFrame(rows).dropna(axis=1, how="all").reset_index(drop=True).infer_objects()
+    return table.astype({name: "str" for name in table if table[name].dtype.kind == "O"})

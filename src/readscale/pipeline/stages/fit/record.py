@@ -1,0 +1,82 @@
+"""This module makes a fit's record: the name, params and metrics of its MLflow run.
+
+`results.py` declares every key that a record may have.
+"""
+
+from typing import Any
+
+from readscale.labels import Label, join_labels
+from readscale.pipeline import folders
+from readscale.pipeline.artifacts import Record
+from readscale.pipeline.fingerprints import table_digest
+from readscale.pipeline.stages.fit.rows import COUNTED, Fit
+from readscale.regression.evaluation import Evaluation, perplexities
+from readscale.regression.forms import USUAL
+
+
+def make_record(fit: Fit, evaluation: Evaluation) -> Record:
+    validation = {key: value for key, value in fit.scores.record.items() if key == "ppl_validation"}
+    return {
+        "name": fit.name,
+        "params": _params(fit, evaluation),
+        "metrics": evaluation.metrics
+        | perplexities(fit.scores.table, fit.selection.perplexity_words)
+        | validation,
+        "surprisal_file": folders.score_file(fit.member.cell).as_posix(),
+        "curves": evaluation.curves,
+    }
+
+
+def _params(fit: Fit, evaluation: Evaluation) -> dict[str, Any]:
+    comparison, member = fit.comparison, fit.member
+    declared = {"parameters": member.parameters, "training_tokens": member.training_tokens}
+    return (
+        member.cell.model_dump(exclude={"variant"})
+        | {"measure": comparison.measure, "protocol": comparison.protocol_name}
+        | {"model": member.model, "model_id": member.model_id, "form": member.form}
+        | {"other_model": member.other and member.other.model}
+        | member.training
+        | {key: value for key, value in fit.scores.record.items() if key != "ppl_validation"}
+        | {"frequency": fit.observations.frequency}
+        | {key: value for key, value in declared.items() if value is not None or member.other}
+        | {f"protocol.{key}": value for key, value in _protocol_settings(fit).items()}
+        | evaluation.method
+        | _caveats(fit, evaluation)
+        | {"row_set": _row_set(fit)}
+    )
+
+
+def _protocol_settings(fit: Fit) -> dict[str, Any]:
+    """Give the protocol's settings as they were applied to this corpus."""
+    protocol, observations = fit.comparison.protocol.for_form(USUAL), fit.observations
+    applied = [why for why in protocol.exclude if why in observations.excluded]
+    return protocol.recorded_settings() | {
+        "rows": "readers" if "reader" in observations.table else "means",
+        "exclude": [f"{why}: {protocol.exclude[why]}" for why in applied],
+    }
+
+
+def _caveats(fit: Fit, evaluation: Evaluation) -> dict[str, str]:
+    protocol = fit.comparison.protocol
+    labels = [*fit.member.labels, *protocol.labels, *evaluation.labels]
+    notes = [*fit.scores.record["notes"], *filter(None, [protocol.note]), *evaluation.notes]
+    if fit.selection.apart:
+        labels.append(Label.FITTED_APART)
+        notes.append("Its rows differ from the rest of its family's, so their ΔLL do not compare.")
+    if fit.comparison.protocol_modified:
+        labels.append(Label.MODIFIED_PROTOCOL)
+    if protocol.published_table:
+        labels.append(Label.PAPERS_RULES)
+        notes.append(
+            "To match the paper's digits, each model keeps its own rows "
+            "and a token with no score counts as 0 bits."
+        )
+    return {"labels": join_labels(labels), "notes": " ".join(notes)}
+
+
+def _row_set(fit: Fit) -> str:
+    """Digest the fitted rows. Counted frequencies are part of them, as they change the baseline."""
+    rows = fit.observations.keys
+    if fit.observations.frequency == COUNTED:
+        rows = rows.join(fit.observations.table.filter(like="frequency"))
+    return table_digest(rows[fit.selection.fitted])[:12]

@@ -1,0 +1,120 @@
+"""This module runs a corpus's stale fits, and lets those with the same rows share a baseline."""
+
+import math
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from readscale.console import progress
+from readscale.errors import warn
+from readscale.execution.failures import attempt
+from readscale.labels import Label
+from readscale.pipeline import folders
+from readscale.pipeline.artifacts import Artifact
+from readscale.pipeline.fingerprints import digest, table_digest
+from readscale.pipeline.inputs import Inputs
+from readscale.pipeline.specs import FitSpec
+from readscale.pipeline.stage import Computed, Stage, run_stage, say_counts
+from readscale.pipeline.stages.fit.record import make_record
+from readscale.pipeline.stages.fit.rows import Fit, Planner
+from readscale.pipeline.stored_inputs import StoredInputs
+from readscale.regression.estimator import Regression, Sample
+from readscale.regression.evaluation import Regress, evaluate, regress
+from readscale.regression.protocol import Protocol, names_in
+from readscale.regression.rows import TOLERATED_LOSS
+from readscale.stats.mixed.formula import Formula
+
+
+def run(spec: FitSpec) -> None:
+    stage = FitStage(spec, StoredInputs())
+    computed = run_stage(stage)
+    stage.warn_of_those_apart()
+    say_counts(stage, computed)
+
+
+class FitStage(Stage[FitSpec, Path]):
+    """Its keys are the paths of the results."""
+
+    def __init__(self, spec: FitSpec, inputs: Inputs) -> None:
+        super().__init__(spec, inputs)
+        self._planner = Planner(spec, inputs)
+        self._planned: dict[Path, Fit] = {}
+        self._cells = {
+            folders.result_file(comparison, member): (comparison, member)
+            for comparison in spec.comparisons
+            for member in comparison.members
+        }
+
+    def paths(self) -> dict[Path, Path]:
+        return {path: path for path in self._cells}
+
+    def label(self, key: Path) -> str:
+        comparison, member = self._cells[key]
+        return comparison.label(member)
+
+    def fit(self, key: Path) -> Fit:
+        """Plan a fit. Its rows depend on every model that it is compared with."""
+        if key not in self._planned:
+            fits = self._planner.fits(self._cells[key][0])
+            self._planned |= {fit.artifact.path: fit for fit in fits}
+        return self._planned[key]
+
+    def artifact(self, key: Path) -> Artifact:
+        return self.fit(key).artifact
+
+    def batches(self, stale: Sequence[Path], workers: int) -> dict[str, list[Path]]:
+        """Each batch fits its baseline anew, so fits are split only as far as the workers need."""
+        if workers == 1:
+            return {self.spec.name: list(stale)}
+        size = math.ceil(len(stale) / workers)
+        batches = (
+            group[at : at + size]
+            for group in self._by_observations(stale)
+            for at in range(0, len(group), size)
+        )
+        return {f"{self.label(keys[0])} and {len(keys) - 1} more": keys for keys in batches}
+
+    def compute(self, batch: Sequence[Path]) -> Iterator[Computed[Path]]:
+        with progress(f"Fitting {self.spec.name}") as advance:
+            done = 0
+            for group in self._by_observations(batch):
+                regress_baseline = _remembering_regress()
+                for key in group:
+                    with attempt(self.label(key)):
+                        yield _compute(self.fit(key), regress_baseline)
+                    advance((done := done + 1) / len(batch))
+
+    def warn_of_those_apart(self) -> None:
+        fits = map(self.fit, self._cells)
+        for label in dict.fromkeys(fit.member.cell.label for fit in fits if fit.selection.apart):
+            cost = f"it would cost its family over {TOLERATED_LOSS:.0%} of the rows"
+            warn(f"{label} is {Label.FITTED_APART}: {cost}.")
+
+    def _by_observations(self, keys: Sequence[Path]) -> list[list[Path]]:
+        groups: dict[int, list[Path]] = {}
+        for key in keys:
+            groups.setdefault(id(self.fit(key).observations), []).append(key)
+        return list(groups.values())
+
+
+def _compute(fit: Fit, regress_baseline: Regress) -> Computed[Path]:
+    surprisal = fit.scores.table["surprisal"]
+    evaluation = evaluate(
+        fit.observations, fit.predictors, fit.selection, fit.protocol, regress_baseline, surprisal
+    )
+    for label in evaluation.labels:
+        warn(f"{fit.name} {label}, and has no ΔLL.")
+    return fit.artifact.path, evaluation.rows, make_record(fit, evaluation)
+
+
+def _remembering_regress() -> Regress:
+    """Make a `regress` that fits a formula to the same rows only once, whichever family asks."""
+    fitted: dict[str, Regression] = {}
+
+    def remembered(formula: Formula, sample: Sample, protocol: Protocol) -> Regression:
+        used = sample.rows.filter(names_in(str(formula))).reset_index()
+        key = digest(str(formula), table_digest(used))
+        if key not in fitted:
+            fitted[key] = regress(formula, sample, protocol)
+        return fitted[key]
+
+    return remembered

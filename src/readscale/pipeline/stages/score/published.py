@@ -1,0 +1,45 @@
+"""This module makes scores from the files that another group published."""
+
+from collections.abc import Iterator, Sequence
+
+from readscale.config.comparisons import ScoreCell
+from readscale.config.score_sources import Published
+from readscale.console import say
+from readscale.corpora.sources import Source, fetch
+from readscale.execution.failures import attempt
+from readscale.external_scores.scores import published_scores
+from readscale.pipeline import folders
+from readscale.pipeline.artifacts import Aspect
+from readscale.pipeline.inputs import Inputs
+from readscale.pipeline.stage import Computed
+
+
+def fingerprint_parts(
+    source: Published, cell: ScoreCell, inputs: Inputs
+) -> list[tuple[Aspect, object]]:
+    return [
+        ("settings", source.id),
+        ("settings", source.release.model_dump(exclude={"scores", "words", "credit", "licence"})),
+        ("data", {role: file.sha256 for role, file in source.files[cell.language].items()}),
+    ]
+
+
+def downloads(source: Published, cell: ScoreCell) -> list[Source]:
+    return list(source.files[cell.language].values())
+
+
+def compute(
+    source: Published, cells: Sequence[ScoreCell], inputs: Inputs
+) -> Iterator[Computed[ScoreCell]]:
+    for cell in cells:
+        with attempt(cell.label):
+            sources = source.files[cell.language]
+            files = {role: fetch(file, folders.downloads()) for role, file in sources.items()}
+            words = inputs.words(cell.corpus, cell.language)
+            corrected = cell.variant.boundary_correction
+            scores, record = published_scores(source.release, files, source.id, words, corrected)
+            yield cell, scores, record
+            say(
+                f"Matched {cell.model} to {cell.corpus} {cell.language}: "
+                f"{scores['surprisal'].isna().sum():,} of {len(words):,} words have no score"
+            )

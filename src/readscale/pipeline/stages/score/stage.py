@@ -1,0 +1,83 @@
+"""This module fingerprints a family's score cells, and hands the stale ones to their source."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from readscale.config.comparisons import ScoreCell
+from readscale.corpora.sources import Source
+from readscale.pipeline import folders
+from readscale.pipeline.artifacts import Artifact, origin_of
+from readscale.pipeline.codecs import TABLE_FILES
+from readscale.pipeline.fingerprints import digest, table_digest
+from readscale.pipeline.specs import ScoreSpec
+from readscale.pipeline.stage import Computed, Stage, run_stage, say_counts
+from readscale.pipeline.stored_inputs import StoredInputs
+from readscale.scoring.hub import warn_of_shared_weights
+
+SCORED_COLUMNS = ["text", "sentence", "position", "word", "separator"]
+
+
+def run(spec: ScoreSpec) -> None:
+    stage = ScoreStage(spec, StoredInputs())
+    computed = run_stage(stage)
+    a_file_each = {cell.model: path for cell, path in stage.paths().items()}
+    warn_of_shared_weights(
+        {name: TABLE_FILES.read_header(p).record.get("weights") for name, p in a_file_each.items()}
+    )
+    say_counts(stage, computed)
+
+
+class ScoreStage(Stage[ScoreSpec, ScoreCell]):
+    def paths(self) -> dict[ScoreCell, Path]:
+        return dict(zip(self.spec.cells, self.spec.outputs(), strict=True))
+
+    def label(self, key: ScoreCell) -> str:
+        return key.label
+
+    def artifact(self, key: ScoreCell) -> Artifact:
+        """No name is part of the fingerprint, so renaming a model or a corpus keeps its scores."""
+        source, words = self.spec.models[key.model], self._digest_of_words(key)
+        method, variant = f"score/{source.module}", key.variant.model_dump()
+        method_id = self.spec.methods[method]
+        parts = self._module(key).fingerprint_parts(source, key, self.inputs)
+        aspects: dict[str, list[object]] = {"settings": [variant], "data": [words]}
+        for aspect, value in parts:
+            aspects.setdefault(aspect, []).append(value)
+        return Artifact(
+            folders.score_file(key),
+            digest([method_id, *(value for _, value in parts)], variant, words),
+            origin_of(method, method_id, **aspects),
+        )
+
+    def batches(self, stale: Sequence[ScoreCell], workers: int) -> dict[str, list[ScoreCell]]:
+        """A batch has the cells of one model, which is then loaded only once."""
+        by_model: dict[str, list[ScoreCell]] = {}
+        for cell in stale:
+            differs = self.spec.models[cell.model].is_one_per_language
+            name = f"{cell.model} {cell.language}" if differs else cell.model
+            by_model.setdefault(name, []).append(cell)
+        return by_model
+
+    def compute(self, batch: Sequence[ScoreCell]) -> Iterator[Computed[ScoreCell]]:
+        source = self.spec.models[batch[0].model]
+        for cell, scores, record in self._module(batch[0]).compute(source, batch, self.inputs):
+            keys = self.inputs.words(cell.corpus, cell.language)[["text", "position"]]
+            yield cell, keys.join(scores), cell.variant.model_dump() | record
+
+    def downloads(self, key: ScoreCell) -> Iterable[Source | str]:
+        return self._module(key).downloads(self.spec.models[key.model], key)
+
+    def _module(self, cell: ScoreCell) -> Any:
+        return import_module(f"{__package__}.{self.spec.models[cell.model].module}")
+
+    @cached_property
+    def _digests(self) -> dict[tuple[str, str], str]:
+        return {}
+
+    def _digest_of_words(self, cell: ScoreCell) -> str:
+        if (place := (cell.corpus, cell.language)) not in self._digests:
+            self._digests[place] = table_digest(self.inputs.words(*place)[SCORED_COLUMNS])
+        return self._digests[place]

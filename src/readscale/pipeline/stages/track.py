@@ -1,0 +1,142 @@
+"""The `track` stage makes MLflow agree with the outputs, and lists the runs that are current."""
+
+import json
+import subprocess
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from readscale.atomic import write_file
+from readscale.console import progress, say
+from readscale.corpora.formats import CORPUS_TABLES
+from readscale.corpora.sources import file_digest
+from readscale.pipeline import folders, sync_marker
+from readscale.pipeline.codecs import DAMAGE
+from readscale.pipeline.fingerprints import digest
+from readscale.pipeline.specs import TrackSpec
+from readscale.pipeline.store import MODELS, TABLES
+from readscale.tracking.params import VERSION_TAG, Run
+from readscale.version import VERSION
+
+if TYPE_CHECKING:
+    from readscale.tracking.store import Tracker
+
+FORMAT = 1  # of the run list, and of the report's source
+RunList = dict[str, Any]
+
+
+def run(spec: TrackSpec) -> None:
+    if run_list := sync_marker.recall():
+        say(f"track: 0 logged, {len(spec.results) + len(spec.trained)} already in MLflow")
+    else:
+        sync_marker.remember(run_list := sync(spec))
+    write_file(folders.RUN_LIST, json.dumps(run_list, indent=1, sort_keys=True) + "\n")
+
+
+def sync(spec: TrackSpec) -> RunList:
+    """Log what MLflow lacks, and return the run list."""
+    from readscale.tracking.runs import sync_runs  # only now, as MLflow takes seconds
+    from readscale.tracking.store import connect
+
+    commit, md5 = _git_commit(), cache(_md5)  # many cells share an input
+    cells = [_cell_run(Path(name), commit, md5) for name in spec.results]
+    models = [
+        _training_run(Path(folder), params, commit) for folder, params in spec.trained.items()
+    ]
+    run_list = {
+        "format": FORMAT,
+        "study": spec.name,
+        "runs": [{"fingerprint": run.fingerprint, "checksum": run.checksum} for run in cells],
+        "corpora": {c: TABLES.read(folders.corpus_file(c, "words")).record for c in spec.corpora},
+    }
+    with connect(folders.local(), spec.name) as tracker:
+        with progress("Logging to MLflow") as advance:
+            count = sync_runs(tracker, [*cells, *models], advance)
+        log_report(tracker, run_list)
+    say(f"track: {count} logged, {len(cells) + len(models) - count} already in MLflow")
+    return run_list
+
+
+def log_report(tracker: "Tracker", run_list: RunList) -> None:
+    """Attach the report to a run for the whole study, if it was drawn from these runs."""
+    from readscale.tracking.runs import sync_runs
+
+    if _source_of_report() != digest(run_list):
+        return
+    files = sorted(path for path in folders.REPORTS.rglob("[!.]*") if path.is_file())
+    artifacts = {path.relative_to(folders.REPORTS).as_posix(): path for path in files}
+    count = len(run_list["runs"])
+    study = Run(
+        fingerprint=digest(run_list),
+        checksum=digest({name: _md5(path) for name, path in artifacts.items()}),
+        name=f"study {run_list['study']}: figures for {count} cells",
+        params={"cells": count},
+        metrics={},
+        tags=_tags("study", _git_commit(), VERSION),
+        artifacts=artifacts,
+    )
+    sync_runs(tracker, [study])
+
+
+def _cell_run(path: Path, commit: str, md5: Callable[[Path], str]) -> Run:
+    result = TABLES.read(path)
+    record = result.record
+    files = {
+        table: folders.corpus_file(record["params"]["corpus"], table) for table in CORPUS_TABLES
+    }
+    files |= {"surprisal": Path(record["surprisal_file"]), "result": path}
+    return Run(
+        fingerprint=result.fingerprint,
+        checksum=result.checksum,
+        name=record["name"],
+        params=record["params"],
+        metrics=record["metrics"],
+        tags=_tags("cell", commit, result.version) | _file_tags(files, md5),
+    )
+
+
+def _training_run(folder: Path, params: dict[str, Any], commit: str) -> Run:
+    model, text = MODELS.read(folder), TABLES.read(folder.with_name("text.parquet")).record
+    record = dict(model.record)
+    curves, perplexity = record.pop("curves", {}), record.pop("ppl_validation")
+    about_text = {} if params["kind"] == "pcfg" else {f"text.{k}": v for k, v in text.items()}
+    params = params | record | about_text
+    files = {path.name: path for path in sorted(folder.glob("[!.]*"))}
+    return Run(
+        fingerprint=digest(model.fingerprint, params),
+        checksum=model.checksum,
+        name=f"training {params['model']} ({params['family']}) {params['language']}",
+        params=params,
+        metrics={"ppl_validation": perplexity} | {k: points[-1][1] for k, points in curves.items()},
+        tags=_tags("training", commit, model.version) | _file_tags(files, _md5),
+        curves=curves,
+    )
+
+
+def _tags(kind: str, commit: str, version: str) -> dict[str, str]:
+    return {"kind": kind, "git_commit": commit, VERSION_TAG: version}
+
+
+def _file_tags(files: Mapping[str, Path], md5: Callable[[Path], str]) -> dict[str, str]:
+    tags: dict[str, str] = {}
+    for role, path in files.items():
+        tags |= {f"dvc.{role}.path": path.as_posix(), f"dvc.{role}.md5": md5(path)}
+    return tags
+
+
+def _source_of_report() -> str | None:
+    with suppress(*DAMAGE):
+        return json.loads(folders.REPORT_SOURCE.read_bytes())["run_list"]
+    return None
+
+
+def _md5(path: Path) -> str:
+    """Give a file's name in DVC's cache and remotes."""
+    return file_digest(path, "md5")
+
+
+def _git_commit() -> str:
+    git = subprocess.run(["git", "rev-parse", "HEAD"], capture_output=True, text=True, check=False)
+    return git.stdout.strip() if git.returncode == 0 else "none"

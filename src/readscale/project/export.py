@@ -1,0 +1,50 @@
+"""`readscale export` writes each row's time, predictors, scores and errors, for R or pandas."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from readscale.atomic import write_file
+from readscale.errors import ReadscaleError, invalid_choice
+from readscale.pipeline.specs import FitSpec, TrackSpec
+from readscale.pipeline.stages.fit.rows import Fit
+from readscale.pipeline.stages.fit.stage import FitStage
+from readscale.pipeline.store import TABLES
+from readscale.pipeline.stored_inputs import StoredInputs
+from readscale.spreadsheet import to_csv
+
+FORMATS = ("csv", "parquet")
+
+
+def export(folder: Path, suffix: str) -> Iterator[Path]:
+    """Write a table for each corpus, measure and protocol, and yield its path."""
+    if suffix not in FORMATS:
+        raise invalid_choice("--format", suffix, FORMATS)
+    for corpus in TrackSpec.load().corpora:
+        groups: dict[str, dict[str, list[Fit]]] = defaultdict(lambda: defaultdict(list))
+        stage = FitStage(FitSpec.load(corpus), StoredInputs())
+        for planned in map(stage.fit, stage.paths()):
+            comparison = planned.comparison
+            name = f"{corpus}.{comparison.measure}.{comparison.protocol_name}.{suffix}"
+            groups[name][comparison.language].append(planned)
+        for name, languages in groups.items():
+            table = pd.concat(map(_table, languages.values()), ignore_index=True)
+            content = to_csv(table) if suffix == "csv" else table.to_parquet(index=False)
+            write_file(folder / name, content)
+            yield folder / name
+
+
+def _table(fits: list[Fit]) -> pd.DataFrame:
+    observations = fits[0].observations
+    words = observations.spread(observations.words[["language", "text", "position", "word"]])
+    parts = [words, observations.table.drop(columns=["text", "position"])]
+    for planned in fits:
+        stored, member = TABLES.read(planned.artifact.path), planned.member
+        if stored.fingerprint != planned.artifact.fingerprint:
+            raise ReadscaleError(f"{planned.artifact.path} is out of date. Run `dvc repro`.")
+        errors = stored.table.drop(columns=list(observations.keys))
+        columns = observations.spread(planned.predictors).join(errors)
+        parts.append(columns.add_prefix(f"{member.cell.family}/{member.slug}/"))
+    return pd.concat(parts, axis=1)

@@ -1,0 +1,49 @@
+"""`readscale restore` gets the very files of an MLflow run back from DVC's cache or remote."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from readscale import atomic
+from readscale.errors import ReadscaleError
+from readscale.pipeline import folders
+from readscale.tracking.runs import run_tags
+from readscale.tracking.store import connect
+
+
+def restore(run_id: str, output: Path) -> list[Path]:
+    with connect(folders.local(), None) as tracker:
+        tags = run_tags(tracker, run_id)
+    files = {
+        Path(tags[f"{key.removesuffix('md5')}path"]): md5
+        for key, md5 in tags.items()
+        if key.startswith("dvc.") and key.endswith(".md5")
+    }
+    if not files:
+        raise ReadscaleError(f"The run {run_id} names no files. A study's are its artifacts.")
+    for path in files:
+        if path.is_absolute() or ".." in path.parts:
+            raise ReadscaleError(f"The run {run_id} names {path}, which is outside its project.")
+        if (output / path).exists():
+            raise ReadscaleError(f"{output / path} is there already. Name another --output.")
+
+    # DVC reads no .dvc file that git ignores, so this folder is in plain sight.
+    with tempfile.TemporaryDirectory(prefix="restoring-", dir=".") as folder:
+        outs = [{"md5": md5, "hash": "md5", "path": str(n)} for n, md5 in enumerate(files.values())]
+        (wanted := Path(folder, "run.dvc")).write_text(json.dumps({"outs": outs}))
+        if _run_dvc("checkout", wanted) and (problem := _run_dvc("pull", wanted)):
+            raise ReadscaleError(
+                f"DVC cannot find this run's files. Were they pushed? It says:\n{problem}"
+            )
+        for number, path in enumerate(files):
+            atomic.copy(Path(folder, str(number)), output / path)
+    return [output / path for path in files]
+
+
+def _run_dvc(command: str, target: Path) -> str:
+    """Run a DVC command. Return its error output on failure, and an empty string on success."""
+    arguments = [sys.executable, "-m", "dvc", command, str(target)]
+    done = subprocess.run(arguments, capture_output=True, text=True, check=False)
+    return (done.stderr.strip() or "nothing") if done.returncode else ""

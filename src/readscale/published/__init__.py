@@ -1,1 +1,0 @@
-"""Other groups' surprisals, read from their own formats and verified against a corpus."""

@@ -1,0 +1,1 @@
+"""This package regresses reading times on surprisal, for ΔLL, coefficients and perplexity."""

@@ -1,0 +1,29 @@
+"""This module traces how fitted reading time changes with surprisal, and with delay."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from readscale.regression.estimator import Regression
+from readscale.regression.forms import column_of, transform
+from readscale.regression.protocol import Protocol
+
+BITS = np.arange(0, 20.5, 0.5)
+DELAYS = np.arange(0, 41) / 20  # seconds
+
+
+def find_curves(full: Regression, protocol: Protocol, bits: pd.Series) -> dict[str, Any]:
+    """Give each curve as a dictionary of columns. `bits` are the fitted rows' surprisals."""
+    (form,) = protocol.forms
+    if "+" in form or protocol.predictors != (column_of(form),) or protocol.standardise:
+        return {}
+    assert full.effect
+    term = f"{column_of(form)}_lag0"
+    shares = np.histogram(bits, np.append(BITS, BITS[-1] + 0.5) - 0.25)[0] / len(bits)
+    link = full.effect(term, transform(form, BITS), transform(form, 0.0))
+    curves = {"link": link.assign(bits=BITS, density=shares)}
+    if full.response:
+        low, high = (transform(form, bits.quantile(share)) for share in (0.25, 0.75))
+        curves["response"] = full.response(term, DELAYS, low, high).assign(delay=DELAYS)
+    return {name: table.round(6).to_dict("list") for name, table in curves.items()}

@@ -1,0 +1,55 @@
+"""An estimator fits one formula to reading times. This table lists those that a protocol can name.
+
+Each is a module of this package, named as in the table, with a function
+`regress(formula, sample, protocol, start) -> Regression`. A module is imported only where it is
+used, so that an edit to one estimator leaves the others' fits valid.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Estimator:
+    # The values that a protocol's attributes must have, and what a user is told otherwise.
+    requires: Mapping[str, object] = field(default_factory=dict)
+    refusal: str = ""
+    # The protocol's keys that only this estimator reads. Other estimators' fits do not record them.
+    settings: tuple[str, ...] = ()
+    fits_smooths: bool = False
+    needs_events: bool = False
+    citation: str = ""
+
+
+ESTIMATORS = {
+    "linear": Estimator(
+        requires={"has_smooths": False},
+        refusal="smooths and the free form need the additive estimator",
+    ),
+    "additive": Estimator(
+        requires={"is_held_out": True},
+        refusal="an additive model needs folds, or the partition quarters",
+        settings=("smoothing", "basis", "bootstrap"),
+        fits_smooths=True,
+        citation="Wood 2017",
+    ),
+    "deconvolution": Estimator(
+        requires={
+            "rows": "readers",
+            "partition": "quarters",
+            "lags": 0,
+            "transform": "none",
+            "standardise": False,
+            "is_plain_sum": True,
+        },
+        refusal="a deconvolution needs readers' untransformed times, the partition quarters, "
+        "`lags: 0` and a plain sum of columns",
+        settings=("deconvolution",),
+        needs_events=True,
+        citation="Shain & Schuler 2024",
+    ),
+}
+
+
+def estimator_module(name: str) -> str:
+    return f"{__name__}.{name}"

@@ -1,0 +1,65 @@
+"""The additive estimator fits penalised smooths, and is scored on held-out rows."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from readscale.regression.estimator import Regression, Sample, splits, with_interval
+from readscale.regression.protocol import Protocol
+from readscale.stats.additive.model import AdditiveModel, fit_additive
+from readscale.stats.mixed.columns import INTERCEPT
+from readscale.stats.mixed.formula import Formula
+
+
+def regress(
+    formula: Formula, sample: Sample, protocol: Protocol, start: Regression | None
+) -> Regression:
+    written, rows = str(replace(formula, response="time")), sample.rows
+    if protocol.transform == "log":
+        rows = rows.assign(time=np.log(rows["time"]))
+
+    def fit(training: pd.DataFrame, earlier: AdditiveModel | None) -> AdditiveModel:
+        # GCV has several minima, and a start would let held-out rows choose among them.
+        warm = earlier if protocol.smoothing == "reml" else None
+        return fit_additive(written, training, protocol.smoothing, warm)
+
+    whole = rows if protocol.folds else next(splits(rows, protocol))[0]
+    model = fit(whole, start.model if start else None)
+    parts, converged = [], model.converged
+    for training, test in splits(rows, protocol):
+        trained = fit(training, model) if protocol.folds else model
+        residual = test["time"] - trained.predict(test)
+        spread = np.sqrt(trained.scale if protocol.folds else (trained.residuals**2).mean())
+        parts.append(
+            residual.to_frame("residual").assign(loglik=stats.norm.logpdf(residual, 0, spread))
+        )
+        converged &= trained.converged
+
+    def effect(term: str, values: np.ndarray, reference: float) -> pd.DataFrame:
+        curve = model.effect(term, values, reference).reset_index(drop=True)
+        if not protocol.bootstrap:
+            return with_interval(curve)
+        groups = list(whole.groupby(sample.clusters).indices.values())
+        random, curves = np.random.default_rng(0), []
+        for _ in range(protocol.bootstrap):
+            drawn = np.concatenate(
+                [groups[i] for i in random.integers(len(groups), size=len(groups))]
+            )
+            again = fit(whole.iloc[drawn].reset_index(drop=True), model)
+            curves.append(again.effect(term, values, reference)["estimate"])
+        # With a dozen texts, percentiles of the draws make too narrow a band.
+        multiple = stats.t.ppf(0.975, len(groups) - 1) * np.sqrt(len(groups) / (len(groups) - 1))
+        return with_interval(curve.assign(std_error=np.std(curves, axis=0, ddof=1)), multiple)
+
+    return Regression(
+        pd.concat(parts),
+        converged,
+        model,
+        coefficients=lambda: with_interval(
+            model.coefficients.rename({INTERCEPT: "intercept"}).dropna()
+        ),
+        effect=effect,
+        interval="the additive model's errors",
+    )

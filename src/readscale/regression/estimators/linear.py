@@ -1,0 +1,69 @@
+"""The linear estimator fits by least squares, or a mixed model if there are random terms."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from readscale.regression.estimator import Regression, Sample, splits, with_interval
+from readscale.regression.protocol import Protocol
+from readscale.stats import ols
+from readscale.stats.mixed.columns import INTERCEPT
+from readscale.stats.mixed.design import build_design
+from readscale.stats.mixed.formula import Formula
+from readscale.stats.mixed.model import MixedModel, fit_design
+from readscale.stats.mixed.row_errors import held_out_errors, row_logliks
+
+
+def regress(
+    formula: Formula, sample: Sample, protocol: Protocol, start: Regression | None
+) -> Regression:
+    def fit(rows: pd.DataFrame, earlier: MixedModel | None) -> MixedModel:
+        return fit_design(str(formula), build_design(formula, rows), False, earlier)
+
+    in_quarters = protocol.partition == "quarters"
+    rows = next(splits(sample.rows, protocol))[0] if in_quarters else sample.rows
+    model = fit(rows, start.model if start else None)
+    converged = model.converged
+    if not protocol.is_held_out:
+        errors = pd.DataFrame({"residual": model.residuals, "loglik": row_logliks(model)})
+    elif protocol.folds and not formula.random:
+        errors, converged = ols.held_out(*_matrices(model), protocol.folds), True
+    else:
+        parts = []
+        for training, test in splits(sample.rows, protocol):
+            trained = model if in_quarters else fit(training, model)
+            parts.append(held_out_errors(trained, test))
+            converged &= trained.converged
+        errors = pd.concat(parts)
+
+    @cache
+    def coefficients() -> pd.DataFrame:
+        if not formula.random:
+            return ols.coefficients(*_matrices(model), sample.clusters[rows.index])
+        return with_interval(model.coefficients.rename({INTERCEPT: "intercept"}))
+
+    def effect(term: str, values: np.ndarray, reference: float) -> pd.DataFrame:
+        estimate, *bounds = (slope * (values - reference) for slope in coefficients().loc[term])
+        return pd.DataFrame(
+            {"estimate": estimate, "low": np.min(bounds, 0), "high": np.max(bounds, 0)}
+        )
+
+    interval = "the mixed model's errors" if formula.random else ""
+    return Regression(
+        errors,
+        converged,
+        model,
+        model.n_parameters,
+        model.singular,
+        coefficients,
+        effect,
+        None,
+        interval,
+    )
+
+
+def _matrices(model: MixedModel) -> tuple[pd.DataFrame, pd.Series]:
+    design = model.design
+    predictors = pd.DataFrame(design.fixed.values, design.data.index, list(design.fixed.names))
+    return predictors.drop(columns=INTERCEPT), pd.Series(design.y, design.data.index)

@@ -1,0 +1,104 @@
+"""These functions make predictors for every word, so that a lag is always a true neighbour."""
+
+import math
+import string
+import unicodedata
+from collections.abc import Callable, Collection
+
+import pandas as pd
+
+from readscale.errors import ReadscaleError
+from readscale.regression.forms import OTHER, column_of, transform
+from readscale.regression.protocol import LAGGED, Protocol, split_lag
+
+
+def word_predictors(
+    words: pd.DataFrame, wanted: Collection[str], before_text: float
+) -> pd.DataFrame:
+    """Give each word's place in its text, and those of `wanted` that follow from its spelling."""
+    sentences = words.groupby(["text", "sentence"], sort=False)
+    table = words[["text", "position"]].assign(
+        sentence=sentences.ngroup() + 1,
+        word_token=range(len(words)),
+        word_type=pd.factorize(words["word"])[0],
+        word_position=sentences.cumcount() + 1,
+        sentence_first=sentences.cumcount() == 0,
+        sentence_last=sentences.cumcount(ascending=False) == 0,
+    )
+    measure: dict[str, Callable[[pd.Series], pd.Series]] = {
+        "length": lambda spelt: spelt.str.len().astype(float),
+        "frequency": lambda spelt: _frequency(words),
+        "has_punctuation": lambda spelt: spelt.map(lambda word: _has(word, "P")),
+        "has_digit": lambda spelt: spelt.map(lambda word: _has(word, "Nd")),
+        "sentence_last": lambda _: table["sentence_last"],
+    }
+    for base in LAGGED:
+        lags = {name: split_lag(name)[1] for name in wanted if split_lag(name)[0] == base}
+        if lags:
+            values = measure[base](words["word"]).groupby(words["text"])
+            fill = before_text if base in ("length", "frequency") else False
+            for name in sorted(lags):
+                table[name] = values.shift(lags[name], fill_value=fill)
+    return table
+
+
+def lag_before_text(protocol: Protocol) -> float:
+    return 0.0 if protocol.missing_lags == "zero" else math.nan
+
+
+def model_predictors(
+    words: pd.DataFrame, scores: pd.DataFrame, protocol: Protocol, other: pd.Series | None = None
+) -> pd.DataFrame:
+    """Give one model's predictors at every lag. `other` is a second model's surprisal."""
+    keys = ["text", "position"]
+    if words[keys].to_numpy().tolist() != scores[keys].to_numpy().tolist():
+        raise ReadscaleError("The scores are not for this corpus's words. Run `dvc repro`.")
+    if protocol.published_table:
+        terms = protocol.terms([*protocol.controls, *protocol.model_columns])
+        return pd.DataFrame({term: scores[f"table/{term}"] for term in terms})
+    forms = {column_of(f): transform(f, scores["surprisal"]) for f in protocol.forms[0].split("+")}
+    by_text = scores.assign(**forms, **{OTHER: other}).groupby("text")
+    lagged = {term: split_lag(term) for term in protocol.terms(protocol.model_columns)}
+    fill = lag_before_text(protocol)
+    return pd.DataFrame(
+        {term: by_text[name].shift(lag, fill_value=fill) for term, (name, lag) in lagged.items()}
+    )
+
+
+def has_frequencies(words: pd.DataFrame) -> bool:
+    return "frequency" in words and bool(words["frequency"].notna().any())
+
+
+def _frequency(words: pd.DataFrame) -> pd.Series:
+    if has_frequencies(words):
+        return words["frequency"]
+    return unigram_surprisal(words["word"], words["language"].iloc[0])
+
+
+def in_wordfreq(language: str) -> str | None:
+    """Give wordfreq's code for a language, or None where it would use a related language."""
+    import wordfreq
+
+    listed = {"no": "nb", "sr": "sh"}.get(language, language)
+    return listed if listed in wordfreq.available_languages() else None
+
+
+def unigram_surprisal(words: pd.Series, language: str) -> pd.Series:
+    """Give −log2 of wordfreq's probability, missing for a word that it does not know."""
+    import wordfreq
+
+    if not (listed := in_wordfreq(language)):
+        raise ReadscaleError(
+            f"wordfreq has no frequencies for the language {language!r}. "
+            "Give the corpus a column of log frequencies, or use a protocol without them."
+        )
+
+    def bits(word: str) -> float:
+        probability = wordfreq.word_frequency(word.strip(string.punctuation), listed)
+        return -math.log2(probability) if probability else math.nan
+
+    return words.map(bits)
+
+
+def _has(word: str, category: str) -> bool:
+    return any(unicodedata.category(character).startswith(category) for character in word)

@@ -1,0 +1,233 @@
+"""A protocol says, as data, which rows a regression uses, and how it is fitted and tested."""
+
+import ast
+import keyword
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from readscale.errors import ReadscaleError
+from readscale.regression.estimators import ESTIMATORS
+from readscale.regression.forms import FREE, OTHER, USUAL, check_form, column_of
+from readscale.schema import AnyNumberOf, OneOrMore, Schema
+from readscale.stats.deconvolution.settings import PAPER, Deconvolution
+
+# Stands in a formula for a language model's predictors, at every lag.
+PLACEHOLDER = "predictors"
+# The columns that formulas and exclusions may name. The first group also come as NAME_lagN.
+LAGGED = ("length", "frequency", "has_punctuation", "has_digit", "sentence_last")
+COMPUTED = (
+    *("time", "time_z", "text", "sentence", "position", "reader", "word_type", "word_token"),
+    *("word_position", "sentence_first"),
+)
+COVARIATES = (
+    *("correct", "first_pass_skip", "saccade_length", "previous_fixated"),
+    *("screen", "line", "segment", "screen_first", "screen_last", "line_first", "line_last"),
+)
+STANDARD_EXCLUSIONS = (
+    "no_time",
+    "text_start",
+    "no_frequency",
+    "no_score",
+    "no_score_in_other_model",
+)
+OTHER_EXCLUSIONS = ("no_covariate", "other_half")
+# A result shows these keys by its formula, form, labels and notes, and the report by its credits.
+RECORDED_OTHERWISE = ("cases", "controls", "formula", "forms", "pairs", "labels", "note", "credit")
+
+
+def names_in(expression: str) -> list[str]:
+    """List the columns that a formula or a condition mentions."""
+    unquoted = re.sub(r"'[^']*'|\"[^\"]*\"", "", expression)
+    names = re.findall(r"(?<![\w.])[A-Za-z_]\w*+(?!\s*(?:\(|=[^=]))", unquoted)
+    return list(
+        dict.fromkeys(
+            name
+            for name in names
+            if not keyword.iskeyword(name.capitalize() if name.isupper() else name)
+        )
+    )
+
+
+def split_lag(name: str) -> tuple[str, int]:
+    found = re.fullmatch(r"(.+)_lag(\d+)", name)
+    return (found[1], int(found[2])) if found else (name, 0)
+
+
+def _check_names(expression: str, *extra: str) -> None:
+    known = (*extra, *COMPUTED, *COVARIATES)
+    for name in names_in(expression):
+        if name not in known and split_lag(name)[0] not in LAGGED:
+            lagged = (f"{base}[_lagN]" for base in LAGGED)
+            raise ValueError(f"there is no column {name}. Choices: {', '.join([*lagged, *known])}")
+
+
+def _formula(right_side: str) -> str:
+    from readscale.stats.mixed.formula import parse_formula, terms_of
+
+    if "~" in right_side:
+        raise ValueError("give only what follows the ~")
+    _check_names(right_side, PLACEHOLDER)
+    try:
+        parsed = parse_formula(f"time ~ {right_side}")
+        fixed = terms_of(parsed.fixed)
+    except ReadscaleError as error:
+        raise ValueError(str(error).rstrip(".")) from None
+    if ("1",) not in fixed or (PLACEHOLDER,) not in fixed:
+        raise ValueError(f"it needs an intercept, and the term `{PLACEHOLDER}`")
+    if any(PLACEHOLDER in part.group for part in parsed.random):
+        raise ValueError(f"`{PLACEHOLDER}` cannot be a group")
+    return right_side
+
+
+def _condition(condition: str) -> str:
+    try:
+        ast.parse(condition, mode="eval")
+    except SyntaxError:
+        raise ValueError("write a condition such as `time < 100 or has_digit`") from None
+    _check_names(condition)
+    if re.search(r"\b(reader|text)\s*([=!]=|(not )?in\b)[\s(\[]*\d", condition):
+        raise ValueError("readers and texts are named by strings, as in `reader == '3'`")
+    return condition
+
+
+def _estimator(name: str) -> str:
+    if name not in ESTIMATORS:
+        raise ValueError(f"choose {', '.join(ESTIMATORS)}")
+    return name
+
+
+def _deconvolution(settings: Any) -> Any:
+    return PAPER if settings == "paper" else settings
+
+
+def _reason(name: str) -> str:
+    if not re.fullmatch(r"[a-z][a-z0-9_]*", name) or name in STANDARD_EXCLUSIONS + OTHER_EXCLUSIONS:
+        raise ValueError("give it a name of its own, in small letters, digits and _")
+    return name
+
+
+class Protocol(Schema):
+    """ΔLL compares a regression on `predictors` with one that has `against` in their place."""
+
+    rows: Literal["means", "readers"] = "means"
+    skips: Literal["zero", "excluded"] = "zero"
+    transform: Literal["none", "log"] = "none"
+    exclude: dict[
+        Annotated[str, AfterValidator(_reason)], Annotated[str, AfterValidator(_condition)]
+    ] = {}
+    partition: Literal["all", "even", "odd", "quarters"] = "all"
+
+    predictors: OneOrMore[str] = ("surprisal",)
+    against: AnyNumberOf[str] = ()
+    # Each form of surprisal is a cell, and so is each pair of models fitted together.
+    forms: OneOrMore[Annotated[str, AfterValidator(check_form)]] = (USUAL,)
+    pairs: tuple[tuple[str, str], ...] = ()
+    share_rows: Literal["family", "study"] = "family"
+    missing_lags: Literal["exclude", "zero"] = "exclude"
+    lags: Annotated[int, Field(ge=0)] = 2
+    controls: AnyNumberOf[Literal["length", "frequency"]] = ("length", "frequency")
+    formula: Annotated[str, AfterValidator(_formula)] | None = None  # in place of `controls`
+    # Leaves these terms out of both regressions, and keeps the rows.
+    without: AnyNumberOf[Literal["frequency", "spillover"]] = ()
+    # From the family's training text, a word's subwords are summed or averaged.
+    frequency: Literal["wordfreq", "subwords", "subword_mean"] = "wordfreq"
+    standardise: bool = False
+
+    # By default additive where there is a smooth or the form is free, and otherwise linear.
+    estimator: Annotated[str, AfterValidator(_estimator)] | None = None
+    smoothing: Literal["reml", "gcv"] = "reml"
+    basis: Annotated[int, Field(ge=3)] = 10  # of the free form
+    bootstrap: Annotated[int, Field(ge=0)] = 0
+    deconvolution: Annotated[Deconvolution, BeforeValidator(_deconvolution)] = Deconvolution()
+
+    folds: Annotated[int, Field(ge=2)] | None = 10
+    normalise: Literal["rows", "none"] = "rows"
+    interval: Literal["texts", "rows"] = "texts"
+    # Take every predictor, and each model's rows, from the authors' own tables.
+    published_table: bool = False
+
+    labels: AnyNumberOf[str] = ()
+    note: str = ""
+    credit: str = ""
+    # Keys that differ for a language, a measure or `eye_tracking`.
+    cases: dict[str, dict[str, Any]] = {}
+
+    @model_validator(mode="after")
+    def _is_coherent(self) -> Self:
+        if set(self.predictors) <= set(self.against):
+            raise ValueError("predictors must hold something that against does not")
+        if self.published_table and (self.lags > 2 or self.formula or self.rows != "means"):
+            raise ValueError("the published tables are for means, controls and lags up to 2")
+        if self.standardise and re.search(r"\w\(", self.right_side):
+            raise ValueError("standardise would change what a function gets. Use scale() instead")
+        if self.transform == "log" and self.skips == "zero":
+            raise ValueError("0 ms has no logarithm, so `transform: log` needs `skips: excluded`")
+        if (self.forms != (USUAL,) or self.pairs) and self.model_columns != ["surprisal"]:
+            raise ValueError("forms and pairs are for surprisal alone, with no entropy or against")
+        if self.partition == "quarters" and self.folds:
+            raise ValueError("quarters have their own test set, so set `folds: null`")
+        estimator = ESTIMATORS[self.estimator_name]
+        if any(getattr(self, key) != value for key, value in estimator.requires.items()):
+            raise ValueError(estimator.refusal)
+        if self.bootstrap and ("bootstrap" not in estimator.settings or self.bootstrap < 10):
+            raise ValueError("bootstrap is for additive models, and needs 10 draws or more")
+        return self
+
+    @property
+    def estimator_name(self) -> str:
+        return self.estimator or ("additive" if self.has_smooths else "linear")
+
+    @property
+    def has_smooths(self) -> bool:
+        return FREE in self.forms or bool(re.search(r"\b(s|te)\(", self.right_side))
+
+    @property
+    def is_plain_sum(self) -> bool:
+        """Say whether the formula only adds up columns, with no lag, function or interaction."""
+        return not re.search(r"[(*:]|_lag", self.right_side.replace("_lag0", ""))
+
+    def recorded_settings(self) -> dict[str, Any]:
+        """Give the settings that a fit records as `protocol.KEY`: those that its estimator read."""
+        unread = {key for estimator in ESTIMATORS.values() for key in estimator.settings}
+        unread -= set(ESTIMATORS[self.estimator_name].settings)
+        settings = self.model_dump(mode="json", exclude={*RECORDED_OTHERWISE, *unread})
+        for group in [key for key in settings if isinstance(getattr(self, key), Schema)]:
+            del settings[group]
+            settings |= {f"{group}.{key}": value for key, value in getattr(self, group)}
+        return settings
+
+    def for_form(self, form: str, is_paired: bool = False) -> "Protocol":
+        """Give the protocol of one cell, whose predictors are named after their form."""
+        columns = [*map(column_of, form.split("+")), *[OTHER] * is_paired]
+        predictors = [
+            n for name in self.predictors for n in (columns if name == "surprisal" else [name])
+        ]
+        changes = {"forms": (form,), "pairs": (), "predictors": tuple(predictors)}
+        return self.model_copy(update=changes | {"estimator": self.estimator_name})
+
+    @property
+    def is_held_out(self) -> bool:
+        return self.folds is not None or self.partition == "quarters"
+
+    def for_case(self, *names: str) -> "Protocol":
+        changes = {key: value for name in names for key, value in self.cases.get(name, {}).items()}
+        where = f"cases.{'.'.join(name for name in names if name in self.cases)}"
+        return Protocol.parse(self.model_dump() | changes | {"cases": {}}, where)
+
+    @property
+    def model_columns(self) -> list[str]:
+        """List the predictors that a language model must supply."""
+        return list(dict.fromkeys([*self.predictors, *self.against]))
+
+    @property
+    def is_nested(self) -> bool:
+        return set(self.against) <= set(self.predictors)
+
+    @property
+    def right_side(self) -> str:
+        return self.formula or " + ".join([*self.terms(self.controls), PLACEHOLDER])
+
+    def terms(self, names: tuple[str, ...] | list[str]) -> list[str]:
+        return [f"{name}_lag{lag}" for name in names for lag in range(self.lags + 1)]

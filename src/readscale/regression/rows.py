@@ -1,0 +1,70 @@
+"""This module chooses the rows that compared models share, and says why others are left out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from readscale.regression.observations import Observations
+from readscale.regression.protocol import Protocol
+
+# The share of their rows that the other models may lose to one model.
+TOLERATED_LOSS = 0.02
+
+
+@dataclass(frozen=True)
+class Selection:
+    excluded: pd.Series  # why each row is left out; "" if it is fitted
+    perplexity_words: pd.Series  # those that every model of the comparison scored
+    apart: bool
+
+    @property
+    def fitted(self) -> pd.Series:
+        return self.excluded == ""
+
+
+def select_rows(
+    observations: Observations,
+    predictors: Sequence[pd.DataFrame],
+    scored: Sequence[pd.Series],
+    protocol: Protocol,
+) -> list[Selection]:
+    """Select each model's rows, given its predictors for each word and which words it scored."""
+    possible = ~pd.DataFrame(observations.excluded).any(axis=1)
+    usable = [possible & observations.spread(table.notna()).all(axis=1) for table in predictors]
+    groups = [[i] for i in range(len(usable))] if protocol.published_table else _groups(usable)
+
+    selections = {}
+    for rank, group in enumerate(groups):
+        shared = _in_all([usable[member] for member in group])
+        for member in group:
+            reasons = observations.excluded | {
+                "no_score": ~usable[member],
+                "no_score_in_other_model": ~shared,
+            }
+            first = np.select(list(reasons.values()), range(1, len(reasons) + 1)).astype("int8")
+            selections[member] = Selection(
+                excluded=pd.Series(pd.Categorical.from_codes(first, ["", *reasons])),
+                perplexity_words=_in_all([scored[other] for other in group]),
+                apart=rank > 0 and not protocol.published_table,
+            )
+    return [selections[member] for member in range(len(usable))]
+
+
+def _groups(usable: Sequence[pd.Series]) -> list[list[int]]:
+    """Group the models, the most complete first. None joins a group if it costs too many rows."""
+    groups: list[list[int]] = []
+    for member in sorted(range(len(usable)), key=lambda member: -usable[member].sum()):
+        for group in groups:
+            left = _in_all([usable[other] for other in [*group, member]]).sum()
+            if left >= (1 - TOLERATED_LOSS) * usable[group[0]].sum():
+                group.append(member)
+                break
+        else:
+            groups.append([member])
+    return groups
+
+
+def _in_all(masks: Sequence[pd.Series]) -> pd.Series:
+    return pd.concat(masks, axis=1).all(axis=1)

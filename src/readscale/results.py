@@ -1,0 +1,129 @@
+"""This module defines the columns of the results table, which has a row for each regression."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import pandas as pd
+
+from readscale.regression.forms import USUAL
+from readscale.regression.protocol import STANDARD_EXCLUSIONS
+
+Role = Literal["key", "variant", "outcome", "caveat", "training", "method", "scoring", "mlflow"]
+# A run is a fit's params and metrics, as MLflow holds them.
+Runs = Sequence[Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    dtype: Literal["str", "Int64", "float64"] | None  # None keeps the type that it was logged with
+    role: Role  # `mlflow` marks what a run has in MLflow, but not in the table
+    description: str
+
+
+COLUMNS = (
+    Column("corpus", "str", "key", "the corpus's name in the study"),
+    Column("language", "str", "key", "the ISO 639-1 code of the texts"),
+    Column("measure", "str", "key", "the response, such as `gaze`"),
+    Column("family", "str", "key", "the family's name in the study"),
+    Column("model", "str", "key", "the model's name, or `A+B` for two that are fitted together"),
+    Column("parameters", "Int64", "key", "the model's size"),
+    Column("training_tokens", "Int64", "key", "the tokens that the model saw in training"),
+    Column("context", "str", "variant", "which preceding words the model saw"),
+    Column("boundary_correction", "str", "variant", "`True` if the correction was applied"),
+    Column("temperature", "str", "variant", "the number that the logits were divided by"),
+    Column("layer", "str", "variant", "the layer that was read"),
+    Column("protocol", "str", "variant", "the protocol's name in the study"),
+    Column("form", "str", "variant", "the form of predictability; `surp_1` is plain surprisal"),
+    Column("n_rows", "Int64", "outcome", "the number of rows that ΔLL is summed over"),
+    Column("ppl_token", "float64", "outcome", "perplexity per token on the corpus"),
+    Column("ppl_word", "float64", "outcome", "perplexity per word on the corpus"),
+    Column("ppl_validation", "float64", "outcome", "a trained model's validation perplexity"),
+    Column("dll", "float64", "outcome", "ΔLL in nats; empty if a fit did not converge"),
+    Column("dll_per_row", "float64", "outcome", "ΔLL divided by `n_rows`"),
+    Column("dll_low", "float64", "outcome", "the lower end of a 95% interval on `dll_per_row`"),
+    Column("dll_high", "float64", "outcome", "the upper end of that interval"),
+    Column("p_value", "float64", "outcome", "the p-value of `test`"),
+    Column("p_permutation", "float64", "outcome", "the p-value of the papers' test over rows"),
+    Column("baseline_loglik", "float64", "outcome", "the baseline's log-likelihood"),
+    Column("n_training_rows", "float64", "outcome", "rows that were fitted but not tested"),
+    Column("ensemble_sd", "float64", "outcome", "the SD of an ensemble's log-likelihoods"),
+    Column("other_model", "str", "caveat", "the second of two models that are fitted together"),
+    Column("labels", "str", "caveat", "short caveats, separated by semicolons"),
+    Column("notes", "str", "caveat", "caveats in sentences"),
+    Column("row_set", "str", "caveat", "a digest of the rows; ΔLL compares where it is equal"),
+    Column("kind", "str", "training", "`ngram`, `pcfg`, `lstm` or `transformer`"),
+    Column("architecture", "str", "training", "the name of a trained model's entry"),
+    Column("data_fraction", "str", "training", "the share of the text that it was trained on"),
+    Column("updates", "str", "training", "the number of updates that it was trained for"),
+    Column("training_seed", "str", "training", "the seed that it was trained with"),
+    Column("breaks", "str", "training", "`True` if it was trained on broken sentences"),
+    Column("training_text", "str", "training", "the title of the text that it was trained on"),
+    Column("frequency", "str", "method", "where word frequencies came from"),
+    Column("formula", "str", "method", "the regression that was fitted"),
+    Column("baseline_formula", "str", "method", "the regression that it was compared with"),
+    Column("test", "str", "method", "the test of ΔLL"),
+    Column("interval_over", "str", "method", "the units of the interval on ΔLL"),
+    Column("coef_interval_over", "str", "method", "the units of the coefficients' intervals"),
+    Column("coef_unit", "str", "method", "the unit of surprisal's coefficients"),
+    Column("model_id", None, "scoring", "the model's hub id, folder or file"),
+    Column("seed", None, "scoring", "the seed for the erasure of context"),
+    Column("start_token", None, "scoring", "the token before each passage"),
+    Column("window", "Int64", "scoring", "the most tokens that the model saw at once"),
+    Column("stride", "Int64", "scoring", "the tokens between the starts of two windows"),
+    Column("window_scheme", None, "scoring", "how a long text was cut into windows"),
+    Column("dtype", None, "scoring", "the arithmetic that the model ran in"),
+    Column("revision", None, "scoring", "the hub's commit, or a digest of a model's folder"),
+    Column("weights", None, "mlflow", "a digest of the model's weights"),
+    Column("libraries", None, "mlflow", "the versions of torch and transformers"),
+)
+# A fit also records a value under each of these prefixes for every setting, exclusion and term.
+PREFIXES = ("protocol.", "excluded/", "coef/", "coef_low/", "coef_high/")
+
+
+def columns_with(*roles: Role) -> list[str]:
+    return [column.name for column in COLUMNS if column.role in roles]
+
+
+# Together these tell one cell from another.
+IDENTITY = columns_with("key", "variant")
+VARIANT = columns_with("variant")
+# Cells that agree in these are fitted to the same times, in the same way.
+DATA = ["corpus", "language", "measure", "protocol"]
+# Cells of one model on the same data differ in these.
+SETTINGS = [name for name in VARIANT if name not in DATA]
+
+
+def results_table(runs: Runs) -> pd.DataFrame:
+    """Make the table with a row for each run: `COLUMNS`, the protocol's keys and the exclusions."""
+    table = pd.DataFrame(runs).rename(columns=lambda name: name.replace("excluded/", "excluded_"))
+    excluded = [f"excluded_{reason}" for reason in STANDARD_EXCLUSIONS]
+    excluded += sorted(
+        name for name in table if name.startswith("excluded_") and name not in excluded
+    )
+    protocol = sorted({"protocol.folds", "protocol.estimator", *table.filter(like="protocol.")})
+    dtypes = {column.name: column.dtype for column in COLUMNS if column.role != "mlflow"}
+    table = table.reindex(columns=[*dtypes, *protocol, *excluded, "fingerprint"])
+    table = table.fillna(dict.fromkeys(excluded, 0))
+    dtypes |= {"protocol.estimator": "str", **dict.fromkeys(excluded, "Int64")}
+    for name, dtype in dtypes.items():
+        if dtype:
+            table[name] = (table[name] if dtype == "str" else pd.to_numeric(table[name])).astype(
+                dtype
+            )
+    return table.fillna({"labels": "", "notes": "", "form": USUAL, "protocol.estimator": "linear"})
+
+
+def is_true(values: Any) -> Any:
+    """Read a column, or one value, that MLflow has turned into the text `True` or `False`."""
+    return values == "True"
+
+
+def is_corrected(results: pd.DataFrame) -> pd.Series:
+    return is_true(results["boundary_correction"])
+
+
+def is_plain(results: pd.DataFrame) -> pd.Series:
+    """Say which results are of a single model's surprisal in its usual form."""
+    return (results["form"] == USUAL) & results["other_model"].isna()

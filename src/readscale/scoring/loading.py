@@ -1,0 +1,201 @@
+"""This module loads a model, and refuses one whose scores would not be surprisals."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
+
+from readscale.errors import ReadscaleError, first_line
+from readscale.models.config import read_config
+from readscale.models.pcfg.grammar import Grammar
+from readscale.scoring import hub, kernels, vocabulary
+from readscale.scoring.model import UNSTATED_WINDOW, arithmetic, non_finite, quiet
+from readscale.scoring.network import Network
+from readscale.scoring.other_kinds import load_arpa, load_folder
+from readscale.scoring.parser import Parser
+from readscale.scoring.probes import Probe
+from readscale.scoring.scorer import TokenScorer
+from readscale.scoring.settings import Dtype
+from readscale.scoring.tokens import WordTokenizer
+
+Device = str | dict[str, str | int]
+
+
+def load_model(
+    name: str, revision: str | None = None, dtype: Dtype = "float32", device: Device = "auto"
+) -> TokenScorer | Parser:
+    """Load a model of any kind. `device` is auto, a torch device, or an accelerate device map."""
+    revision = hub.resolve_revision(name, revision)
+    device, place = _choose_device(device), Path(name).expanduser()
+    kind, config = read_config(place)
+    if kind == "pcfg":
+        return Parser(name, revision, Grammar.load(place))
+    if not (kind or name.endswith(hub.ARPA_SUFFIXES)):
+        return _load_transformer(name, revision, dtype, device)
+
+    with _reading(name, revision):
+        loaded = load_folder(place, kind, config, device) if kind else load_arpa(place)
+    slots, break_token = len(loaded.tokenizer), getattr(loaded.config, "break_token_id", None)
+    return TokenScorer(
+        name=name,
+        revision=revision,
+        dtype="float32",
+        network=loaded.network,
+        tokenizer=loaded.tokenizer,
+        words=WordTokenizer(loaded.tokenizer.backend_tokenizer),
+        token_classes=vocabulary.token_classes(loaded.tokenizer, slots, break_token),
+        window=None,
+        parameters=loaded.network.model.size,
+        weights_digest=revision[:16],
+        config=loaded.config,
+        embeddings=slots,
+        notes=loaded.notes,
+    )
+
+
+def _load_transformer(name: str, revision: str, dtype: Dtype, device: Device) -> TokenScorer:
+    if dtype == "tf32" and not (torch.cuda.is_available() and device not in ("cpu", "mps")):
+        raise ReadscaleError("dtype: 'tf32' needs a CUDA GPU. Use float32 here.")
+
+    with _reading(name, revision) as source:
+        config = AutoConfig.from_pretrained(**source)
+        _refuse_unless_causal(name, config)
+        tokenizer = AutoTokenizer.from_pretrained(**source)
+        _refuse_without_offsets(name, tokenizer)
+    model = _load_weights(name, revision, config, dtype, device)
+    parameters, weights_digest = model.num_parameters(), _digest_weights(model)
+    window = _window(config.get_text_config())
+
+    with arithmetic("float32"):
+        probe = Probe(model, window or UNSTATED_WINDOW)
+        if not probe.is_finite():
+            raise non_finite(name, dtype)
+        if not probe.is_causal():
+            raise _not_causal(name, "later tokens change its earlier predictions")
+        slots = probe.expected[probe.short].shape[1]
+        if not hasattr(model, "hf_device_map"):  # accelerate's hooks own those layers
+            kernels.use_fast_kernels(model.base_model)
+        network = probe.fast_network()
+    if network is None:
+        del model, probe
+        network = Network(_load_weights(name, revision, config, dtype, device))
+
+    return TokenScorer(
+        name=name,
+        revision=revision,
+        dtype=dtype,
+        network=network,
+        tokenizer=tokenizer,
+        words=WordTokenizer(tokenizer.backend_tokenizer),
+        token_classes=vocabulary.token_classes(
+            tokenizer, slots, getattr(config, "break_token_id", None)
+        ),
+        window=window,
+        parameters=parameters,
+        weights_digest=weights_digest,
+        config=config,
+        embeddings=network.model.get_input_embeddings().weight.shape[0],
+    )
+
+
+def _choose_device(device: Device) -> Device:
+    if device != "auto":
+        return device
+    if torch.cuda.is_available():
+        return "auto"  # accelerate fills the GPUs in turn, then main memory
+    return "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+@contextmanager
+def _reading(name: str, revision: str) -> Iterator[dict[str, Any]]:
+    """Yield the arguments that find the model, with transformers quiet and its errors short."""
+    folder = hub.is_local(name)
+    logs = transformers.logging
+    bars = logs.is_progress_bar_enabled()
+    if bars and hub.is_downloaded(name, revision):
+        logs.disable_progress_bar()
+    try:
+        with quiet():
+            yield {
+                "pretrained_model_name_or_path": Path(name).expanduser() if folder else name,
+                "revision": None if folder else revision,
+                "trust_remote_code": hub.may_run_its_code(name),
+            }
+    except ReadscaleError:
+        raise
+    except Exception as error:  # each file format and each library below has its own
+        if "trust_remote_code" in str(error):
+            raise ReadscaleError(
+                f"{name} needs code of its own, which could do anything on this machine. "
+                f"If you trust it, set {hub.TRUST}={name}"
+            ) from None
+        if isinstance(error, OSError) and not folder:
+            raise hub.unavailable(name, revision, error) from None
+        raise ReadscaleError(f"Cannot load the model {name}: {first_line(error)}") from None
+    finally:
+        if bars:
+            logs.enable_progress_bar()
+
+
+def _load_weights(name: str, revision: str, config: Any, dtype: Dtype, device: Device) -> Any:
+    # torch's fused attention silently leaves out a cap on attention scores.
+    capped = getattr(config.get_text_config(), "attn_logit_softcapping", None)
+    with _reading(name, revision) as source:
+        model, report = AutoModelForCausalLM.from_pretrained(
+            **source,
+            dtype=torch.float32 if dtype == "tf32" else getattr(torch, dtype),
+            device_map=device,
+            attn_implementation="eager" if capped else None,
+            output_loading_info=True,
+        )
+    if missing := sorted(report["missing_keys"]):
+        raise ReadscaleError(
+            f"{name} lacks {len(missing)} of a causal language model's weights, such as "
+            f"{missing[0]}. They would be random, and so would its scores."
+        )
+    return model.eval().requires_grad_(False)
+
+
+def _refuse_unless_causal(name: str, config: Any) -> None:
+    if getattr(config, "is_encoder_decoder", False):
+        raise _not_causal(name, "it is an encoder-decoder model")
+    masked = type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING
+    if masked and not getattr(config, "is_decoder", False):
+        raise _not_causal(name, "it is a masked model, which sees the words on both sides")
+
+
+def _not_causal(name: str, reason: str) -> ReadscaleError:
+    return ReadscaleError(
+        f"{name} cannot give surprisal: {reason}. Use a causal (left-to-right) model."
+    )
+
+
+def _refuse_without_offsets(name: str, tokenizer: Any) -> None:
+    if not hasattr(tokenizer, "backend_tokenizer"):
+        raise ReadscaleError(
+            f"The tokenizer of {name} gives no character offsets, so its tokens cannot be "
+            "charged to words. Convert it to a tokenizer.json."
+        )
+    # Where the files are absent, transformers builds an empty tokenizer without complaint.
+    if len(tokenizer) <= len(tokenizer.added_tokens_decoder) + 1:
+        raise ReadscaleError(f"{name} has no tokenizer. Save one there with save_pretrained().")
+
+
+def _window(config: Any) -> int | None:
+    stated = (getattr(config, key, None) for key in ("max_position_embeddings", "max_seq_len"))
+    return next((length for length in stated if length and length > 0), None)
+
+
+def _digest_weights(model: Any) -> str:
+    """Digest a spread of values from every tensor, which is enough to tell checkpoints apart."""
+    digest = hashlib.sha256()
+    for _, weight in sorted(model.named_parameters()):
+        if not weight.is_meta:
+            values = weight.flatten()[:: max(1, weight.numel() // 256)]
+            digest.update(values.float().cpu().numpy().tobytes())
+    return digest.hexdigest()[:16]

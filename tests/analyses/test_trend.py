@@ -1,0 +1,124 @@
+import numpy as np
+import pandas as pd
+import pytest
+from analyses.simulation import planted_table, study_of
+from scipy import stats
+from stages import run_to_findings
+
+from readscale import ReadscaleError, ReadscaleWarning
+from readscale.analyses import ceiling, trend
+from readscale.analyses.claims import judge
+from readscale.analyses.evidence import Evidence
+from readscale.analyses.settings import Claim
+from readscale.stats.inference import total_over_strata
+
+SIZES = {"near": 10, "far": 100, "farthest": 10_000}
+
+
+def test_the_slope_its_winners_and_a_text_that_the_largest_model_has_memorised():
+    table = planted_table(lambda words: 8 * words["true"])
+    table.loc[table["text"] == 3, "farthest"] *= 0.01
+    found = run_to_findings(study_of(table, SIZES))
+    (line,) = found["trends"].itertuples()
+    slope = np.polyfit([1, 2, 4], found["results"]["dll_per_row"], 1)[0]
+    assert (line.estimate, line.best) == (pytest.approx(slope), "near")
+    assert line.high < 0
+    assert list(found["wins"]["estimate"]) == [1, 0, 0]
+
+    by_text = found["by_text"].pivot(index="text", columns="parameters", values="estimate")
+    slopes = np.polyfit([1, 2, 4], by_text.T, 1)[0]  # the texts have equally many rows
+    assert (line.low, line.high) == pytest.approx(
+        stats.ttest_1samp(slopes, 0).confidence_interval()
+    )
+    left_out = found["left_out_texts"].set_index("text")["estimate"]
+    assert list(left_out) == pytest.approx(list((slopes.sum() - slopes) / 9))
+    bits = found["by_text"].query("model == 'farthest'").set_index("text")["surprisal"]
+    assert bits["3"] < 0.2 < 5 < bits.drop("3").min()
+
+
+def test_the_interval_covers_93_to_97_percent_with_ten_texts():
+    """Texts differ in length and in their own slope, and a word's gains have heavy tails."""
+    random, log_sizes, covered = np.random.default_rng(0), np.array([8, 8.5, 8.9, 9.2]), []
+    line = pd.DataFrame({"parameters": 10**log_sizes})
+    for _ in range(2000):
+        lengths = random.integers(700, 1300, 10)
+        slopes = -0.005 + random.normal(0, 0.004, 10)
+        by_word = random.standard_t(4, (10, 4)) * 0.1 * np.sqrt(lengths)[:, None]
+        sums = lengths[:, None] * (random.normal(0.03, 0.01, (10, 1)) + np.outer(slopes, log_sizes))
+        units = pd.DataFrame(sums + by_word), pd.Series(lengths)
+        summed = type("Summed", (), {"by_unit": lambda _, cells, units=units: units})()
+        found = Evidence.combine(summed, line, trend.size_weights(line))
+        covered.append(found["low"] < -0.005 < found["high"])
+    assert 0.93 <= np.mean(covered) <= 0.97
+
+
+def test_a_total_over_two_corpora_has_welchs_interval():
+    one, other = np.random.default_rng(0).normal(size=(2, 12)) * [[1], [5]]
+    strata = [(pd.Series(one), pd.Series([1] * 12)), (pd.Series(-other), pd.Series([1] * 12))]
+    expected = stats.ttest_ind(one, other, equal_var=False)
+    found = total_over_strata(strata)
+    assert found.p_value == pytest.approx(expected.pvalue)
+    assert (found.low / 12, found.high / 12) == pytest.approx(expected.confidence_interval())
+
+
+def test_the_noise_ceiling_is_the_share_of_variance_that_is_not_noise():
+    table = planted_table(lambda words: 8 * words["true"], noise=50, readers=6)
+    table["rt"] += 200
+    (found,) = run_to_findings(study_of(table, {"true": None}))["ceilings"].itertuples()
+    signal = (5 * table["word"].str.len() + 8 * table["true"]).var()
+    assert found.estimate == pytest.approx(signal / (signal + 50**2 / 6), abs=0.03)
+    assert found.baseline_r2 < 0.2 < found.best_r2 == pytest.approx(found.estimate, abs=0.03)
+
+
+def test_readers_who_share_no_word_give_no_ceiling():
+    rows = pd.DataFrame({"reader": list("aaabbb"), "word": range(6), "time": range(6)})
+    assert np.isnan(ceiling.reliability(rows))
+
+
+SLOPES = pd.DataFrame({"name": list("abcd"), "estimate": [-2, 2, 1, -2], "labels": ""})
+SLOPES = SLOPES.assign(low=SLOPES["estimate"] - 1.5, high=SLOPES["estimate"] + 1.5)
+SLOPES.loc[3, "labels"] = "outside its languages"
+
+
+def judged(where, **changes):
+    rules = {"claim": "It falls.", "supported": "high < 0", "contradicted": "low > 0"}
+    claim = Claim(table="trends", where=where, **rules | changes)
+    return judge([claim], {"trends": SLOPES}).iloc[0]
+
+
+def test_a_verdict_follows_the_stated_rule():
+    assert [judged(f"name == '{name}'")["verdict"] for name in "abcd"] == [
+        *("supported", "contradicted", "inconclusive", "not testable with this data")
+    ]
+    assert list(judged("name == 'a'")[["our_value", "interval"]]) == ["-2", "[-3.5, -0.5]"]
+    with pytest.warns(ReadscaleWarning, match="No row of trends can decide"):
+        assert judged("name == 'z'")["verdict"] == "not testable with this data"
+
+
+@pytest.mark.parametrize(
+    ("where", "changes", "message"),
+    [
+        (None, {}, "picks 4 rows"),
+        ("nom == 'a'", {}, "'nom' is not defined. The table trends has name, estimate"),
+        ("name == 'a'", {"contradicted": "low < 0"}, "both of its rules hold"),
+    ],
+)
+def test_a_rule_that_cannot_decide_is_an_error(where, changes, message):
+    with pytest.raises(ReadscaleError, match=message):
+        judged(where, **changes)
+
+
+def test_means_that_hold_pauses_have_no_r2_beside_the_ceiling():
+    table = planted_table(lambda words: 8 * words["true"]).reset_index(drop=True)
+    table.loc[[5, 500, 1000], "rt"] = 60_000
+    with pytest.warns(ReadscaleWarning) as caught:
+        found = run_to_findings(study_of(table, {"true": None}))["ceilings"]
+    assert any("hold pauses" in str(warning.message) for warning in caught)
+    assert found["estimate"][0] > 0.9
+    assert "best_r2" not in found
+
+
+def test_one_text_has_a_trend_over_sentences_whatever_the_cells_own_interval():
+    table = planted_table(lambda words: 8 * words["true"], texts=1, words=360)
+    found = run_to_findings(study_of(table, SIZES, protocols={"mine": {"interval": "rows"}}))
+    assert list(found["trends"]["units"]) == ["sentences"]

@@ -1,0 +1,141 @@
+"""Small studies that between them run every method. Any release since the first can run them."""
+
+import contextlib
+import io
+import subprocess
+import tarfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyreadr
+from corpora import test_layouts as layouts
+from projects import ROOT
+from tiny_models import save_model
+from toy_corpus import interest_areas
+
+TINY = {"layers": 1, "width": 8, "block": 16, "batch": 64, "warmup": 2, "updates": 4}
+QUICK = {"ensemble": 1, "history": 2, "units": 2, "most_epochs": 2, "patience": 1, "tolerance": 9}
+
+
+def extract(commit, folder):
+    """Put the repository as it was at a commit in a folder."""
+    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, check=True, capture_output=True)
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(folder, filter="data")
+    return folder
+
+
+def every_kind(root):
+    """Write the inputs of a study with every kind of model, source of scores and estimator."""
+    inputs = root / "inputs"
+    inputs.mkdir(parents=True)
+    areas = interest_areas(readers=4)
+    times = areas.iloc[:, :4].assign(
+        self_paced=areas["IA_DWELL_TIME"], cloze=(areas["IA_ID"] % 7 + 1) / 10
+    )
+    times.to_csv(inputs / "times.csv", index=False)
+    words = times.query("participant_id == 'r0'").iloc[:, 1:4]
+    random = np.random.default_rng(0)
+    words.assign(bits=random.gamma(2, 3, len(words))).to_csv(inputs / "scores.csv", index=False)
+    lines = random.choice(areas["IA_LABEL"].str.strip("."), (400, 5)).tolist()
+    (inputs / "text.txt").write_text("\n".join(map(" ".join, lines)))
+    trees = (f"(S {' '.join(f'(X{len(word)} {word})' for word in line)})" for line in lines)
+    (inputs / "trees.mrg").write_text("\n".join(trees))
+    save_model(inputs / "tiny")
+    (inputs / "tiny/README.md").write_text("A model card, which the first release hashed.")
+
+    deconvolution = {"rows": "readers", "partition": "quarters", "folds": None, "lags": 0}
+    deconvolution |= {"estimator": "deconvolution", "deconvolution": QUICK}
+    return {
+        "study": "toy",
+        "corpora": {
+            "toy": {"path": "inputs/times.csv", "languages": "en"},
+            "meco": {"languages": "en", "measures": "gaze"},
+        },
+        "families": {
+            "trained": {
+                "languages": "en",
+                "train": {"text": {"files": "inputs/text.txt"}, "vocabulary": 300},
+                "models": {
+                    "ngram": {"kind": "ngram", "order": 3},
+                    "pcfg": {"kind": "pcfg", "treebank": "inputs/trees.mrg"},
+                    "lstm": TINY | {"kind": "lstm"},
+                    "transformer": TINY | {"kind": "transformer"},
+                },
+            },
+            "gpt2": {
+                "models": {
+                    "distilgpt2": {},
+                    "folder": {"id": "inputs/tiny"},
+                    "column": {"column": "cloze", "unit": "probability", "corpus": "toy"},
+                    "file": {"file": "inputs/scores.csv", "column": "bits", "unit": "bits"}
+                    | {"corpus": "toy"},
+                }
+            },
+            "mgpt-published": {"evaluate_on": "en"},
+        },
+        # The toy corpus has readers, so it gets the estimators that need them.
+        "protocols": {
+            "linear": {"cases": {"self_paced": {"rows": "readers", "frequency": "subword_mean"}}}
+            | {"formula": "length + frequency + predictors + (1 | reader)", "folds": 2},
+            "curved": {"lags": 0, "folds": 2}
+            | {"cases": {"gaze": {"forms": "free", "basis": 4}, "self_paced": deconvolution}},
+        },
+    }
+
+
+def every_setting(root):
+    """Write the inputs of a study with the papers' protocols and many settings of scoring."""
+    study = every_kind(root)
+    study["families"]["gpt2"]["models"] = {"folder": {"id": "inputs/tiny"}}
+    study["families"]["trained"]["train"] |= {"unit": "sentence", "breaks": [False, True]}
+    study["families"]["gpt2"]["scoring"] = {
+        "context": ["text", "sentence", 2, "sentence:1:erase=0.5"],
+        "boundary_correction": [True, False],
+        "temperature": [1, 2],
+        "layer": ["last", 1],
+    }
+    del study["families"]["trained"]["models"]["pcfg"]
+    papers = ["wilcox2023", "wilcox2023-entropy-added", "wilcox2023-published", "devarda2023"]
+    protocols = {name: {} for name in [*papers, "kuribayashi2021", "oh2023"]}
+    return study | {"protocols": protocols | {"wilcox2023-link": {"folds": 2, "bootstrap": 0}}}
+
+
+def every_format(root):
+    """Write the inputs of a study with every format of corpora and of published scores.
+
+    Its invented corpora are too small to fit, so it runs only as far as `score`.
+    """
+    folders = {name: root / "inputs" / name for name in ("dundee", "bccwj", "maze", "meco")}
+    for folder in folders.values():
+        folder.mkdir(parents=True)
+    with contextlib.chdir(root):
+        layouts.dundee(folders["dundee"])
+        layouts.bccwj(folders["bccwj"])
+        layouts.maze(folders["maze"])
+    trials = [layouts.meco_trial(f"da_{n}", 1, 1, ["ja", "", "tak"]) for n in (1, 2)]
+    pyreadr.write_rdata(folders["meco"] / "w.rda", pd.concat(trials), df_name="joint.data")
+    paths = {name: {"path": f"inputs/{name}"} for name in folders}
+    published = ["gpt2", "opt", "gpt-neo", "mgpt", "monolingual-growing"]
+    return {
+        "corpora": {name: {} for name in ("natural_stories", "meco", "onestop_sample", "simulated")}
+        | {"dundee": paths["dundee"], "bccwj_eyetrack": paths["bccwj"]}
+        | {
+            "natural_stories_maze": paths["maze"],
+            "meco_wave2": paths["meco"] | {"languages": "da"},
+        },
+        "families": {f"{name}-published": {} for name in published}
+        | {
+            "tiny": {"languages": "en", "evaluate_on": "all"}
+            | {"models": {"tiny": {"id": save_model(Path(root, "inputs/tiny"))}}}
+        },
+    }
+
+
+# Each study, with the stages that it runs.
+STUDIES = {
+    every_kind: ("prepare", "train", "score", "fit"),
+    every_setting: ("prepare", "train", "score", "fit"),
+    every_format: ("prepare", "score"),
+}

@@ -1,0 +1,48 @@
+"""The columns of the results, and the measures, are each declared in one place."""
+
+import re
+
+import numpy as np
+import pytest
+from analyses.simulation import planted_table
+from methods import golden
+from projects import ROOT, Project
+from stages import run_to_results
+
+from readscale.results import COLUMNS, PREFIXES
+
+
+def test_a_fit_records_no_column_that_is_not_declared(tmp_path, monkeypatch, mirror):
+    monkeypatch.chdir(tmp_path)
+    study = golden.every_kind(tmp_path)
+    del study["families"]["gpt2"]["models"]["distilgpt2"]
+    recorded = {name for name in run_to_results(study) if not name.startswith(PREFIXES)}
+    declared = {column.name for column in COLUMNS}
+    assert recorded - declared == set()
+    assert declared - recorded == {"ensemble_sd"}, "which needs an ensemble of two"
+
+
+def test_the_manual_describes_each_column_as_the_code_does():
+    page = (ROOT / "docs/formats.md").read_text("utf-8").partition("### Result columns")[2]
+    described = re.findall(r"^\| `(\w+)` \| (.*) \|$", page.partition("\n## ")[0], re.M)
+    assert described == [(c.name, c.description) for c in COLUMNS if c.role != "mlflow"]
+
+
+def test_one_line_adds_a_measure_whose_zero_and_negative_values_are_real(tmp_path):
+    project = Project.create(tmp_path / "project", tmp_path, {})
+    path = project.root / "src/readscale/measures.py"
+    line = '"n400": Measure("N400", ("n400",), unit="µV", is_duration=False),'
+    path.write_text(path.read_text().replace('"maze": ', f'{line} "maze": '), "utf-8")
+    table = planted_table(lambda words: -0.5 * words["true"], noise=1, readers=2)
+    table = table.assign(n400=np.round(table["rt"] - 325)).drop(columns="rt")
+    assert {-1, 0, 1} <= set(table["n400"])
+    table.to_csv(project.root / "eeg.csv", index=False)
+    command = "readscale evaluate eeg.csv --language en --scores true=bits --figures reports"
+    log = project.run(*command.split(), "--protocol", "devarda2023")
+
+    assert re.search(r"mean n400 -?\d+ µV", log)
+    (result,) = project.results().itertuples()
+    assert (result.n_rows, result.coef_unit) == (2 * 10 * 119, "µV per bit")
+    slopes = (project.root / "reports/coefficients.csv").read_text("utf-8")
+    slope = float(re.search(r",surprisal,0,([^,]+)", slopes)[1])
+    assert slope == pytest.approx(-0.5, abs=0.03)
