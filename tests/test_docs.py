@@ -1,5 +1,6 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import doctest
 import re
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pytest
 from oracle import Oracle
 from toy_corpus import interest_areas
 
+import readscale
 from readscale.execution.settings import read_executor
 from readscale.pipeline.stages.plan import validate
 
@@ -90,6 +92,13 @@ def test_python_in_the_manual_gives_the_right_numbers(code, capsys, request):
     checks = {"scoring": check_scores, "own-data": check_results, "mixed-models": check_mixed_model}
     exec(code, names := {})
     checks[request.node.callspec.id](names, capsys.readouterr().out)
+
+
+@pytest.mark.parametrize("name", [name for name in readscale.__all__ if name.islower()])
+def test_a_public_functions_example_gives_what_it_says(name):
+    (example,) = doctest.DocTestFinder().find(getattr(readscale, name), globs={})
+    outcome = doctest.DocTestRunner().run(example)
+    assert outcome.attempted > outcome.failed == 0
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

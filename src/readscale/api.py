@@ -32,13 +32,43 @@ def score(
     device: str | dict[str, str | int] = "auto",
     **settings: Any,
 ) -> pd.DataFrame:
-    """Each word's surprisal in bits, as rows of text, position, word, context and surprisal.
+    """Give each word of some texts its surprisal under a language model, in bits.
 
-    A text is a string, whose words lie between white space, or a list of words that `separator`
-    joins. `model` is a Hugging Face id or a folder. `language` guides the search for sentences.
-    Several revisions, such as training checkpoints, add the column `revision`.
-    `settings` are the other keys of `scoring` in params.yaml, such as `entropy` or `window`.
-    The result's `attrs["settings"]` records how the scores were made.
+    Parameters
+    ----------
+    texts
+        One text or a list of them. A text is a string, whose words lie between white space, or a
+        list of words.
+    model
+        A Hugging Face id, or the folder of a model.
+    context
+        What the model sees before a word: "text", "sentence", or a number of words. A list gives
+        the scores for each.
+    boundary_correction
+        Whether each space is charged to the word that it ends, and not to the next one.
+    revision
+        A branch, tag or commit on the hub. A list, as of checkpoints, adds the column `revision`.
+    language
+        The ISO 639-1 code of the texts, which guides the search for sentences.
+    separator
+        What joins the words of a text that is given as a list.
+    device
+        "auto", a torch device such as "cpu", or an accelerate device map.
+    **settings
+        Any other key of `scoring` in params.yaml, such as `entropy` or `window`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row per word and context, with `text`, `position`, `word`, `context` and `surprisal`.
+        Its `attrs["settings"]` records how the scores were made.
+
+    Examples
+    --------
+    >>> import readscale
+    >>> scores = readscale.score("If you were to journey", "gpt2", boundary_correction=False)
+    >>> scores["surprisal"].round(1).tolist()
+    [7.8, 0.8, 5.4, 2.1, 14.6]
     """
     scoring = Scoring.parse(
         {"context": context, "boundary_correction": boundary_correction, **settings}
@@ -66,13 +96,49 @@ def evaluate(
     figures: File | None = None,
     **settings: Any,
 ) -> pd.DataFrame:
-    """How well each model predicts the reading times in `table`: the rows of results.csv.
+    """Measure how well each model's surprisal predicts the reading times in a table.
 
-    `table` is a DataFrame, a file, a folder or a list of files. `columns` maps roles to column
-    names, where the usual names do not serve. `scores` maps a column of the table, a file or
-    FILE:COLUMN to its unit, or to the keys of a model with scores of your own. `figures` is a
-    folder for the report. `settings` are the other keys of a table corpus in params.yaml.
-    The result's `attrs["corpus"]` says how the table was read.
+    Parameters
+    ----------
+    table
+        A DataFrame, a file, a folder or a list of files, with a row per word and reader.
+    model
+        A Hugging Face id or a model's folder, or a list of them.
+    language
+        The ISO 639-1 code of the texts, such as "en".
+    protocol
+        The name of the regression to run, or a list of names.
+    columns
+        The table's column for each role, where the usual names do not serve: {"gaze": "GD"}.
+    scores
+        Scores of your own. It maps a column of the table, a file or FILE:COLUMN to its unit, or
+        to the keys that such a model has in params.yaml.
+    context, boundary_correction
+        As for `score`.
+    figures
+        A folder to write the report and its figures to.
+    **settings
+        Any other key of a table corpus in params.yaml, such as `where` or `time_unit`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row per model, measure and protocol, with the columns of results.csv. Its
+        `attrs["corpus"]` says how the table was read.
+
+    Examples
+    --------
+    These readers slow down by 10 ms for each bit, so the scores clearly help.
+
+    >>> import numpy as np, pandas as pd, readscale
+    >>> random = np.random.default_rng(0)
+    >>> table = pd.DataFrame({"text": np.repeat(range(6), 50), "position": [*range(50)] * 6})
+    >>> table["word"] = random.choice(["the", "old", "harbour", "was", "very", "quiet"], 300)
+    >>> table["bits"] = random.gamma(2, 3, 300)
+    >>> table["gaze"] = 200 + 10 * table["bits"] + random.normal(0, 20, 300)
+    >>> results = readscale.evaluate(table, language="en", scores={"bits": "bits"})
+    >>> results["n_rows"].item(), results["dll_low"].item() > 0
+    (288, True)
     """
     from readscale.config.adhoc import table_study
     from readscale.pipeline.in_memory import run_study

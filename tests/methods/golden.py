@@ -4,7 +4,6 @@ import contextlib
 import io
 import subprocess
 import tarfile
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -85,25 +84,20 @@ def every_kind(root):
     }
 
 
-def every_setting(root):
-    """Write the inputs of a study with the papers' protocols and many settings of scoring."""
+def every_protocol(root):
+    """Write the inputs of a study with the papers' protocols."""
     study = every_kind(root)
     study["families"]["gpt2"]["models"] = {"folder": {"id": "inputs/tiny"}}
-    study["families"]["trained"]["train"] |= {"unit": "sentence", "breaks": [False, True]}
-    study["families"]["gpt2"]["scoring"] = {
-        "context": ["text", "sentence", 2, "sentence:1:erase=0.5"],
-        "boundary_correction": [True, False],
-        "temperature": [1, 2],
-        "layer": ["last", 1],
-    }
-    del study["families"]["trained"]["models"]["pcfg"]
+    trained = study["families"]["trained"]
+    trained["train"] |= {"unit": "sentence", "breaks": True}
+    trained["models"] = {"lstm": trained["models"]["lstm"]}
     papers = ["wilcox2023", "wilcox2023-entropy-added", "wilcox2023-published", "devarda2023"]
     protocols = {name: {} for name in [*papers, "kuribayashi2021", "oh2023"]}
     return study | {"protocols": protocols | {"wilcox2023-link": {"folds": 2, "bootstrap": 0}}}
 
 
 def every_format(root):
-    """Write the inputs of a study with every format of corpora and of published scores.
+    """Write the inputs of a study with every format of corpora and scores, and many settings.
 
     Its invented corpora are too small to fit, so it runs only as far as `score`.
     """
@@ -115,8 +109,13 @@ def every_format(root):
         layouts.bccwj(folders["bccwj"])
         layouts.maze(folders["maze"])
     trials = [layouts.meco_trial(f"da_{n}", 1, 1, ["ja", "", "tak"]) for n in (1, 2)]
-    pyreadr.write_rdata(folders["meco"] / "w.rda", pd.concat(trials), df_name="joint.data")
+    pyreadr.write_rdata(
+        folders["meco"] / "w.rda", pd.concat(trials, ignore_index=True), df_name="joint.data"
+    )
     paths = {name: {"path": f"inputs/{name}"} for name in folders}
+    tiny = {"tiny": {"id": save_model(root / "inputs/tiny")}}
+    settings = {"context": ["text", "sentence", 2, "sentence:1:erase=0.5"], "layer": ["last", 1]}
+    settings |= {"boundary_correction": [True, False], "temperature": [1, 2], "entropy": "shannon"}
     published = ["gpt2", "opt", "gpt-neo", "mgpt", "monolingual-growing"]
     return {
         "corpora": {name: {} for name in ("natural_stories", "meco", "onestop_sample", "simulated")}
@@ -127,8 +126,8 @@ def every_format(root):
         },
         "families": {f"{name}-published": {} for name in published}
         | {
-            "tiny": {"languages": "en", "evaluate_on": "all"}
-            | {"models": {"tiny": {"id": save_model(Path(root, "inputs/tiny"))}}}
+            "tiny": {"languages": "en", "evaluate_on": "all", "models": tiny},
+            "varied": {"languages": "qaa", "models": tiny, "scoring": settings},
         },
     }
 
@@ -136,6 +135,6 @@ def every_format(root):
 # Each study, with the stages that it runs.
 STUDIES = {
     every_kind: ("prepare", "train", "score", "fit"),
-    every_setting: ("prepare", "train", "score", "fit"),
+    every_protocol: ("prepare", "train", "score", "fit"),
     every_format: ("prepare", "score"),
 }

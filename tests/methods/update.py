@@ -24,8 +24,6 @@ from readscale.pipeline.store import MODELS, TABLES
 TABLE_IN_REPOSITORY = "src/readscale/pipeline/methods.json"
 OUTPUTS = {"prepare": "data/corpora", "train": "models/trained"}
 OUTPUTS |= {"score": "data/surprisal", "fit": "data/results"}
-# These keys of a score's record name the files that were loaded, and are no results.
-NAMES_OF_INPUTS = ("revision", "weights")
 CHECK_TABLE = """from readscale.pipeline.methods import method_digest, read_table
 assert all(method_digest(name) == entry["digest"] for name, entry in read_table().items())"""
 
@@ -51,8 +49,10 @@ def artifacts_in(root, stage):
     artifacts = {}
     for path in (root / OUTPUTS[stage]).rglob("*.parquet"):
         stored = TABLES.read(path)
-        record = {k: v for k, v in stored.record.items() if k not in NAMES_OF_INPUTS}
-        artifacts[path.relative_to(root)] = stored, digest(table_digest(stored.table), record)
+        artifacts[path.relative_to(root)] = (
+            stored,
+            digest(table_digest(stored.table), stored.record),
+        )
     for manifest in (root / OUTPUTS[stage]).rglob("training.json"):
         stored = MODELS.read(manifest.parent)
         artifacts[manifest.parent.relative_to(root)] = stored, stored.checksum

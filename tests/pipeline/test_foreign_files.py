@@ -101,22 +101,34 @@ def test_a_file_that_arrives_after_the_plan_stops_its_stage(name, stage):
     assert Path(name).exists()
 
 
-def test_a_users_copies_and_links_are_theirs(tmp_path):
-    shutil.copytree(MODEL, "models/trained/my-lm")
-    shutil.copy("data/corpora/toy/words.parquet", "data/corpora/toy/words copy.parquet")
-    Path("data/results/old").symlink_to(shutil.copytree("data/results/toy", tmp_path / "old"))
-    with pytest.raises(ReadscaleError) as caught:
+@pytest.mark.parametrize(
+    ("output", "copy"),
+    [
+        (MODEL, "models/trained/my-lm"),
+        ("models/trained/own", "models/trained/own-backup"),
+        ("data/results/toy", "data/results/toy-submitted"),
+        ("data/corpora/toy/words.parquet", "data/corpora/toy/words copy.parquet"),
+    ],
+)
+@pytest.mark.parametrize("is_link", [False, True])
+def test_a_users_copy_of_an_output_is_theirs(tmp_path, output, copy, is_link):
+    place = tmp_path / "elsewhere" if is_link else copy
+    (shutil.copytree if Path(output).is_dir() else shutil.copy)(output, place)
+    if is_link:
+        Path(copy).symlink_to(place)
+    with pytest.raises(ReadscaleError, match=f"did not write them: {copy}"):
         plan.run()
-    for name in ("my-lm/training.json", "words copy.parquet", "data/results/old"):
-        assert name in str(caught.value)
 
 
-def test_a_trained_model_that_the_next_study_names_is_not_pruned():
-    family = {"languages": "qaa", "models": {"mine": {"id": str(MODEL)}}}
+@pytest.mark.parametrize("key", ["id", "file"])
+def test_an_output_that_the_next_study_names_is_not_pruned(key):
+    scores = Path("data/surprisal/own/toy.qaa.counts-2.context-text.parquet")
+    path, more = (MODEL, {}) if key == "id" else (scores, {"unit": "bits"})
+    family = {"languages": "qaa", "models": {"mine": {key: str(path)} | more}}
     write_yaml(Path("params.yaml"), STUDY | {"families": {"reused": family}})
-    with pytest.raises(ReadscaleError, match=f"names the model {MODEL}, .* Copy it to models/NAME"):
+    with pytest.raises(ReadscaleError, match=f"names {path}, .* Copy it to inputs/"):
         plan.run()
-    assert MODEL.is_dir()
+    assert path.exists()
 
 
 def test_our_own_files_go_when_the_study_changes_and_come_back_uncomputed(capsys):

@@ -103,6 +103,15 @@ def test_only_weights_configuration_and_tokenizer_count(study, name, counts):
     assert (plan.make_plan().score[0].models["m"].revision != before) == counts
 
 
+def test_a_model_with_code_of_its_own_may_read_any_file_but_a_document(study):
+    Path("m/modeling_own.py").write_text("")
+    revisions = [plan_and_prepare().models["m"].revision]
+    for name in ("README.md", "lexicon.txt"):
+        Path("m", name).write_text("new")
+        revisions.append(plan_and_prepare().models["m"].revision)
+    assert revisions[0] == revisions[1] != revisions[2]
+
+
 def test_a_model_card_edited_on_the_hub_keeps_the_commit_that_was_scored(study, monkeypatch):
     first, card, weights, unknown = (digit * 40 for digit in "1234")
     trees = {

@@ -9,11 +9,11 @@ from scipy import stats
 
 from readscale import ReadscaleError
 from readscale.stats.deconvolution import comparison
-from readscale.stats.deconvolution.comparison import ensemble_test
 from readscale.stats.deconvolution.fitting import deconvolve
 from readscale.stats.deconvolution.histories import Histories
 from readscale.stats.deconvolution.network import exgaussian_log_density
 from readscale.stats.deconvolution.settings import PAPER, Deconvolution
+from readscale.stats.ensembles import ensemble_test
 
 THOROUGH = Deconvolution(batch=256, averaging=0.98, tolerance=3e-3)
 BRIEF = Deconvolution(batch=64, most_epochs=2)

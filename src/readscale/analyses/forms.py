@@ -13,7 +13,7 @@ from readscale.analyses.evidence import Evidence, Tables, as_row, groups
 from readscale.analyses.settings import NoSettings
 from readscale.regression.forms import FREE, USUAL
 from readscale.results import DATA
-from readscale.stats.deconvolution.comparison import ensemble_test
+from readscale.stats.ensembles import ensemble_test
 from readscale.stats.inference import total_over_strata
 
 ALL = "all"

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from readscale.measures import EYE_MEASURES, MEASURES
 
-CORPUS_TABLES = ("words", "readings", "fixations")
 TABLE_SUFFIXES = ("csv", "tsv", "txt", "xlsx", "xls", "ods", "parquet", "rda", "rdata", "rds", "gz")
 USUAL_EYE_MEASURES = ("first_fixation", "gaze", "go_past", "total")
 MECO_LANGUAGES = ("nl", "en", "et", "fi", "de", "el", "he", "it", "ko", "no", "ru", "es", "tr")

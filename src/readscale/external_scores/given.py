@@ -1,4 +1,4 @@
-"""This module reads a user's settings surprisals or cloze probabilities, which stand as a model."""
+"""This module reads a user's own surprisals or cloze probabilities, which stand as a model."""
 
 import math
 import re

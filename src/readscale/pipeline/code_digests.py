@@ -23,6 +23,7 @@ EXEMPT = (
     "corpora.sources",
     "schema",
     "scoring.hub",
+    "stats.deconvolution.settings",
     "training.recipe",
     "pipeline.pins",
     "pipeline.specs",

@@ -12,6 +12,7 @@ PARAMS = Path("params.yaml")
 STUDIES = Path("studies")
 PLAN = Path("data/plan")
 CORPORA = Path("data/corpora")
+CORPUS_TABLES = ("words", "readings", "fixations")
 TRAINED = Path("models/trained")
 SURPRISAL = Path("data/surprisal")
 RESULTS = Path("data/results")
@@ -46,6 +47,10 @@ def downloads() -> Path:
 
 def origin_file(fingerprint: str) -> Path:
     return local() / "origins" / f"{fingerprint}.json"
+
+
+def outputs_file() -> Path:
+    return local() / "outputs.txt"
 
 
 def revisions_file() -> Path:

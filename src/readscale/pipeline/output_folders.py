@@ -15,6 +15,7 @@ from readscale.errors import ReadscaleError
 from readscale.pipeline import folders
 from readscale.pipeline.artifacts import Unreadable
 from readscale.pipeline.codecs import DAMAGE, MODEL_FOLDERS, TABLE_FILES
+from readscale.pipeline.specs import FitSpec, PrepareSpec, ScoreSpec, TrainSpec
 from readscale.pipeline.store import MODELS, TABLES
 
 # File managers leave these in any folder that they show. They are ignored, as in .dvcignore.
@@ -40,27 +41,33 @@ Removal = Callable[[Path], None]
 
 
 def clear_unwanted(
-    outputs: Iterable[Path], wanted: Iterable[Path], in_use: Collection[Path] = ()
+    outputs: Iterable[Path],
+    wanted: Iterable[Path],
+    in_use: Collection[Path] = (),
+    unknown: Iterable[Path] = (),
 ) -> None:
     """Remove from the folders `outputs` all of readscale's files but `wanted`.
 
-    Tables and models move to the local store. `in_use` has the folders that params.yaml names.
+    Tables and models move to the local store. `in_use` has the paths that params.yaml names.
+    The folders `unknown` were never any stage's, so all that they hold is the user's.
     """
     kept = set(wanted)
     removals = {path: how for folder in outputs for path, how in _survey(folder, kept)}
+    removals |= {path: None for folder in unknown for path in _files_under(folder)}
     if foreign := [path for path, how in removals.items() if how is None]:
         names = ", ".join(map(str, foreign[:MOST_NAMED]))
         others = f" and {len(foreign) - MOST_NAMED} more" if len(foreign) > MOST_NAMED else ""
         raise ReadscaleError(
             f"These files are in the pipeline's output folders, but readscale did not write them: "
             f"{names}{others}. Nothing was deleted. Move them to a folder of your own, such as "
-            f"inputs/ (or models/NAME for a model), and correct any path to them in params.yaml."
+            f"inputs/ (or models/NAME for a model), and correct any path to them in params.yaml. "
+            "If they are only left from an earlier run, you can delete them instead."
         )
     for path in removals:
         if in_use and path.resolve() in in_use:
             raise ReadscaleError(
-                f"params.yaml names the model {path}, which this study does not train, so it "
-                "cannot stay there. Copy it to models/NAME, and name that instead."
+                f"params.yaml names {path}, which this study does not make, so it cannot stay "
+                "there. Copy it to inputs/ (or to models/NAME for a model), and name the copy."
             )
     for path, how in removals.items():
         assert how
@@ -82,13 +89,37 @@ def report_files() -> list[Path]:
     return []
 
 
+def split_by_owner(
+    parents: Iterable[Path], planned: Iterable[Path]
+) -> tuple[list[Path], list[Path]]:
+    """Divide the folders in `parents` into those that some plan gave to a stage, and the others.
+
+    A user's backup of an output holds readscale's files, so only its name tells it apart.
+    """
+    ours = {folder.as_posix() for folder in planned}
+    for spec in (PrepareSpec, TrainSpec, ScoreSpec, FitSpec):  # the last plan may be a colleague's
+        names = (path.stem for path in (folders.PLAN / spec.stage).glob("*.json"))
+        ours |= {(spec.parent_folder / name).as_posix() for name in names}
+    with suppress(OSError):
+        ours |= set(folders.outputs_file().read_text("utf-8").splitlines())
+    atomic.write_file(folders.outputs_file(), "\n".join(sorted(ours)))
+    present = [folder for parent in sorted(parents) for folder in sorted(parent.glob("*/"))]
+    if any(folder.as_posix() not in ours for folder in present):
+        with suppress(OSError):
+            ours |= set(re.findall(r"- path: (.*)", Path("dvc.lock").read_text("utf-8")))
+    return (
+        [folder for folder in present if folder.as_posix() in ours],
+        [folder for folder in present if folder.as_posix() not in ours],
+    )
+
+
+def _files_under(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.is_file() and path.name not in LITTER)
+
+
 def _survey(folder: Path, wanted: set[Path]) -> Iterator[tuple[Path, Removal | None]]:
     """Yield what is unwanted in a folder, with the way to remove it, or None if it is foreign."""
-    entries = sorted(folder.iterdir()) if folder.is_dir() else []
-    if entries and folder.is_symlink() and not any(folder in path.parents for path in wanted):
-        yield folder, None  # it may lead to another project's outputs
-        return
-    for path in entries:
+    for path in sorted(folder.iterdir()) if folder.is_dir() else ():
         if path.name in LITTER:
             continue
         if atomic.is_partial(path):
@@ -99,7 +130,7 @@ def _survey(folder: Path, wanted: set[Path]) -> Iterator[tuple[Path, Removal | N
                 yield path, MODELS.retire
         elif path in wanted:
             continue
-        elif path.is_dir():
+        elif path.is_dir() and (not path.is_symlink() or any(path in p.parents for p in wanted)):
             yield from _survey(path, wanted)
         else:
             yield path, _removal_of(path)

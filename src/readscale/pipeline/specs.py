@@ -13,7 +13,6 @@ from pydantic import Field
 from readscale.analyses.settings import Analyses, Claim
 from readscale.config.comparisons import Comparison, ScoreCell
 from readscale.config.score_sources import ScoreSource
-from readscale.corpora.formats import CORPUS_TABLES
 from readscale.corpora.layout import Layout
 from readscale.corpora.sources import Source
 from readscale.errors import ReadscaleError
@@ -84,7 +83,7 @@ class PrepareSpec(CachedSpec):
     push: bool = True
 
     def outputs(self) -> list[Path]:
-        return [folders.corpus_file(self.name, table) for table in CORPUS_TABLES]
+        return [folders.corpus_file(self.name, table) for table in folders.CORPUS_TABLES]
 
 
 class TrainSpec(CachedSpec):

@@ -20,7 +20,7 @@ from readscale.regression.observations import Observations
 from readscale.regression.protocol import Protocol, names_in
 from readscale.regression.rows import Selection
 from readscale.stats import inference
-from readscale.stats.deconvolution.comparison import ensemble_test
+from readscale.stats.ensembles import ensemble_test
 from readscale.stats.mixed.formula import Formula
 
 # With fewer texts than this, sentences are the units of an interval.

@@ -3,7 +3,8 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -11,12 +12,14 @@ from typing import Any
 from readscale.errors import ReadscaleError, first_line, warn
 
 ARPA_SUFFIXES = (".arpa", ".arpa.gz")
-# The files that can change a model's scores: its weights, configuration, tokenizer and code.
+# The files that can change a model's scores: its weights, configuration and tokenizer.
 SCORING_FILES = re.compile(
     r"(?!training_args|optimizer|scheduler).*\.(safetensors|bin)|.*\.index\.json"
-    r"|.*config\.json|grammar\.json|.*\.py|.*\.arpa(\.gz)?"
+    r"|.*config\.json|grammar\.json|.*\.arpa(\.gz)?"
     r"|.*(token|vocab|merges|bpe|piece|tekken).*|.*\.(model|spm)"
 )
+# A model with code of its own could read any file, so then all but these count.
+DOCUMENTS = re.compile(r"(?i)(readme|licen[cs]e|notice).*|.*\.(md|pdf|png|jpe?g|svg)|\..*")
 COMMIT = re.compile(r"[0-9a-f]{40}")
 # Not a key of params.yaml, which may be someone else's.
 TRUST = "READSCALE_TRUST_CODE"
@@ -31,11 +34,11 @@ def is_local(model: str) -> bool:
 
 
 def resolve_revision(model: str, revision: str | None) -> str:
-    """Give the hub commit that `revision` names now, or a digest of a folder's scoring files."""
+    """Give the hub commit that `revision` names now, or a digest of a folder's files."""
     if is_local(model):
         if revision is not None:
             raise ReadscaleError(f"{model} is on this machine, so it has no revision {revision!r}.")
-        return _digest_of_files(_scoring_files(model))
+        return _digest_of_files(_all_files(model))
     if revision and COMMIT.fullmatch(revision):
         return revision
 
@@ -51,29 +54,34 @@ def resolve_revision(model: str, revision: str | None) -> str:
 def pin_revision(
     name: str, model: str, revision: str | None, earlier: Sequence[Mapping[str, Any]]
 ) -> tuple[str, str]:
-    """Give the revision to fingerprint a model by, and the one that `resolve_revision` gives now.
+    """Give the revision to fingerprint a model by, and the name of what it holds now.
 
-    The first is taken from an `earlier` pin whose scoring files were the same, so that editing a
+    The revision is that of an `earlier` pin whose scoring files were the same, so that editing a
     README or a model card does not make the scores stale.
     """
-    content = resolve_revision(model, revision)
+    is_folder = is_local(model) and revision is None
+    content = scoring_digest(model) if is_folder else resolve_revision(model, revision)
     if content == revision:  # the user has pinned it
         return content, content
-    if is_local(model):
-        seen = (pin["revision"] for pin in earlier if pin["content"] == content)
-        # Stored scores name a folder by a digest of all its files, so a new one is named alike.
-        return next(seen, None) or _digest_of_files(_all_files(model)), content
+    for pin in earlier:
+        if pin["content"] == content and (is_folder or pin["id"] == model):
+            return pin["revision"], content
+    if is_folder:
+        return resolve_revision(model, None), content
     pins = [pin for pin in earlier if (pin["name"], pin["id"]) == (name, model)]
-    seen = (pin["revision"] for pin in pins if content in (pin["content"], pin["revision"]))
     commits = dict.fromkeys(pin["revision"] for pin in pins)
-    alike = (commit for commit in commits if _have_same_scoring_files(model, commit, content))
-    return next(seen, None) or next(alike, content), content
+    alike = (
+        commit
+        for commit in commits
+        if commit == content or _have_same_scoring_files(model, commit, content)
+    )
+    return next(alike, content), content
 
 
-def file_stamps(model: str) -> dict[Path, tuple[int, int]]:
-    """Give the size and the time of each scoring file of a local model, and none for the hub's."""
-    files = _scoring_files(model) if is_local(model) else []
-    return {path: (path.stat().st_size, path.stat().st_mtime_ns) for path in files}
+def scoring_digest(model: str) -> str:
+    """Digest those of a local model's files that can change its scores."""
+    files = {path.name: path for path in _all_files(model)}
+    return _digest_of_files(files[name] for name in _scoring_files(files))
 
 
 def is_downloaded(model: str, revision: str) -> bool:
@@ -100,21 +108,20 @@ def _have_same_scoring_files(model: str, *commits: str) -> bool:
     from huggingface_hub import list_repo_tree
 
     try:
-        first, second = (
-            {
-                entry.path: getattr(entry, "blob_id", None)
-                for entry in list_repo_tree(model, revision=commit)
-                if SCORING_FILES.fullmatch(entry.path)
-            }
+        trees = (
+            {e.path: getattr(e, "blob_id", None) for e in list_repo_tree(model, revision=commit)}
             for commit in commits
         )
+        first, second = ({name: tree[name] for name in _scoring_files(tree)} for tree in trees)
     except Exception:  # if the hub will not say, the model is scored again, which is always right
         return False
     return bool(first) and first == second
 
 
-def _scoring_files(model: str) -> list[Path]:
-    return [path for path in _all_files(model) if SCORING_FILES.fullmatch(path.name)]
+def _scoring_files(names: Collection[str]) -> list[str]:
+    if any(name.endswith(".py") for name in names):
+        return [name for name in names if not DOCUMENTS.fullmatch(name)]
+    return [name for name in names if SCORING_FILES.fullmatch(name)]
 
 
 def _all_files(model: str) -> list[Path]:
@@ -134,9 +141,17 @@ def _all_files(model: str) -> list[Path]:
 def _digest_of_files(files: Iterable[Path]) -> str:
     digest = hashlib.sha256()
     for path in files:
-        with path.open("rb") as file:
-            digest.update(path.name.encode() + hashlib.file_digest(file, "sha256").digest())
+        stat = path.stat()
+        stamp = (stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+        digest.update(path.name.encode() + _file_digest(path.resolve(), stamp))
     return digest.hexdigest()[:40]
+
+
+@cache
+def _file_digest(path: Path, _stamp: tuple[int, ...]) -> bytes:
+    """Digest a file, and do so again only once its stamp has changed. Weights can be huge."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
 
 
 def warn_of_shared_weights(digests: Mapping[str, str | None]) -> None:

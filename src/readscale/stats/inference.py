@@ -65,9 +65,29 @@ def rowwise_mean(values: pd.Series, draws: int = 500) -> Estimate:
 
 
 def permutation_test(residuals: ArrayLike, others: ArrayLike, draws: int = 1000) -> Estimate:
-    """The paired, two-sided permutation test of two models' squared residuals on the same rows.
+    """Test whether two models' squared residuals differ, by a paired, two-sided permutation test.
 
-    `mean` is negative where the first model errs less. Rows count as independent.
+    The test takes the rows to be independent, which the words of a text are not.
+
+    Parameters
+    ----------
+    residuals, others
+        The two models' residuals on the same rows. A row may be missing from both.
+    draws
+        The number of random permutations.
+
+    Returns
+    -------
+    Estimate
+        The `mean` difference, which is negative where the first model errs less. It comes with
+        the ends of a 95% interval, `low` and `high`, and the `p_value`.
+
+    Examples
+    --------
+    >>> import readscale
+    >>> test = readscale.permutation_test([1, -1, 2, -2] * 5, [2, -2, 3, -3] * 5)
+    >>> float(test.mean), test.p_value < 0.01
+    (-4.0, True)
     """
     one, other = (pd.Series(values, dtype=float) for values in (residuals, others))
     if not (one.index.equals(other.index) and one.isna().equals(other.isna()) and one.count() > 1):

@@ -24,7 +24,7 @@ from readscale.labels import join_labels
 from readscale.pipeline import folders, pins
 from readscale.pipeline.code_digests import code_digest
 from readscale.pipeline.methods import STAGES, method_id
-from readscale.pipeline.output_folders import clear_unwanted, report_files
+from readscale.pipeline.output_folders import clear_unwanted, report_files, split_by_owner
 from readscale.pipeline.specs import (
     AnalyseSpec,
     CachedSpec,
@@ -64,15 +64,14 @@ def run() -> None:
     specs |= {spec.path(): spec for spec in (plan.analyse, plan.track, plan.compare)}
 
     # A corpus or a family has a folder of its own. No stage writes files directly beside those.
-    parents = {spec.parent_folder for spec in cached}
-    outputs = [folder for parent in sorted(parents) for folder in sorted(parent.glob("*/"))]
+    outputs, unknown = split_by_owner(
+        {spec.parent_folder for spec in cached}, [spec.folder for spec in cached]
+    )
+    outputs += [folders.PLAN, folders.FINDINGS, *folders.REPORT_FOLDERS]
     wanted = [*specs, *report_files(), *(path for spec in cached for path in spec.outputs())]
     wanted += map(folders.finding_file, ["claims", *plan.analyse.analyses.possible_tables()])
-    in_use = {Path(source.id).resolve() for spec in plan.score for source in spec.models.values()}
     pins.remember(plan.score)
-    clear_unwanted(
-        [folders.PLAN, *outputs, folders.FINDINGS, *folders.REPORT_FOLDERS], wanted, in_use
-    )
+    clear_unwanted(outputs, wanted, _named_paths(plan), unknown)
     folders.delete_abandoned_partials()
     for path, spec in specs.items():
         write_file(path, spec.model_dump_json(indent=1) + "\n")
@@ -80,6 +79,16 @@ def run() -> None:
     for omission in plan.compare.left_out:
         say(f"Left out: {omission}.")
     say(f"plan: the study {plan.track.name} has {len(plan.track.results)} cells")
+
+
+def _named_paths(plan: Plan) -> set[Path]:
+    """List the user's files and model folders that the study reads."""
+    sources = [source for spec in plan.score for source in spec.models.values()]
+    files = [file for spec in plan.prepare for file in spec.files.values()]
+    files += [file for spec in plan.train for text in spec.texts.values() for file in text]
+    files += filter(None, (getattr(source, "file", None) for source in sources))
+    names = [*(source.id for source in sources), *(file.path for file in files if file.local)]
+    return {Path(name).expanduser().resolve() for name in names}
 
 
 def validate(params: Path = folders.PARAMS) -> tuple[Study, Grid]:

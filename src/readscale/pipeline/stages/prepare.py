@@ -13,7 +13,7 @@ import pandas as pd
 
 from readscale.console import say
 from readscale.corpora import diagnostics
-from readscale.corpora.formats import CORPUS_TABLES, FORMATS
+from readscale.corpora.formats import FORMATS
 from readscale.corpora.sources import Source, fetch
 from readscale.corpora.tables import Corpus
 from readscale.errors import ReadscaleError, warn
@@ -41,7 +41,7 @@ class PrepareStage(Stage[PrepareSpec, str]):
     uses_executor = False
 
     def paths(self) -> dict[str, Path]:
-        return dict(zip(CORPUS_TABLES, self.spec.outputs(), strict=True))
+        return dict(zip(folders.CORPUS_TABLES, self.spec.outputs(), strict=True))
 
     def label(self, key: str) -> str:
         return ", ".join(self.spec.languages)

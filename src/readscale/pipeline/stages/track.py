@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 from readscale.atomic import write_file
 from readscale.console import progress, say
-from readscale.corpora.formats import CORPUS_TABLES
 from readscale.corpora.sources import file_digest
 from readscale.pipeline import folders, sync_marker
 from readscale.pipeline.codecs import DAMAGE
@@ -84,7 +83,8 @@ def _cell_run(path: Path, commit: str, md5: Callable[[Path], str]) -> Run:
     result = TABLES.read(path)
     record = result.record
     files = {
-        table: folders.corpus_file(record["params"]["corpus"], table) for table in CORPUS_TABLES
+        table: folders.corpus_file(record["params"]["corpus"], table)
+        for table in folders.CORPUS_TABLES
     }
     files |= {"surprisal": Path(record["surprisal_file"]), "result": path}
     return Run(

@@ -20,9 +20,30 @@ class LikelihoodRatio:
 
 
 def likelihood_ratio_test(one: MixedModel, other: MixedModel) -> LikelihoodRatio:
-    """The larger model against the smaller, in either order.
+    """Test whether the larger of two nested mixed models fits better than the smaller.
 
     As in lme4, the reference is χ², which is conservative when a variance is tested.
+
+    Parameters
+    ----------
+    one, other
+        Two fits by `lmer` to the same rows, in either order.
+
+    Returns
+    -------
+    LikelihoodRatio
+        The gain in log-likelihood as `dll`, with `chi_squared`, `df` and `p_value`.
+
+    Examples
+    --------
+    >>> import pandas as pd, readscale
+    >>> data = pd.DataFrame({"reader": list("aabbcc"), "is_hard": [0, 1] * 3})
+    >>> data["time"] = [288, 312, 340, 360, 392, 408]
+    >>> baseline = readscale.lmer("time ~ 1 + (1 | reader)", data)
+    >>> full = readscale.lmer("time ~ is_hard + (1 | reader)", data)
+    >>> test = readscale.likelihood_ratio_test(baseline, full)
+    >>> test.df, test.p_value < 0.01
+    (1, True)
     """
     small, large = sorted((one, other), key=lambda model: model.n_parameters)
     if small.reml or large.reml:

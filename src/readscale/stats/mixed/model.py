@@ -21,7 +21,29 @@ def lmer(
 ) -> "MixedModel":
     """Fit a linear mixed model from an lme4 formula, by maximum likelihood unless `reml`.
 
-    `start` is an earlier fit, whose variances begin the search wherever group and effect match.
+    Parameters
+    ----------
+    formula
+        A formula as lme4 takes it, such as "time ~ bits + (1 | reader)".
+    data
+        A table with the formula's columns, and no missing value in them.
+    reml
+        Whether to fit by REML. Such fits cannot be compared by their likelihoods.
+    start
+        An earlier fit, whose variances begin the search wherever group and effect match.
+
+    Returns
+    -------
+    MixedModel
+        The fit, with `.loglik`, `.coefficients`, `.summary()` and more.
+
+    Examples
+    --------
+    >>> import pandas as pd, readscale
+    >>> data = pd.DataFrame({"reader": list("aabbcc"), "time": [290, 310, 340, 360, 390, 410]})
+    >>> fit = readscale.lmer("time ~ 1 + (1 | reader)", data)
+    >>> round(fit.coefficients["estimate"].item()), round(fit.sigma**2)
+    (350, 200)
     """
     model = fit_design(formula, build_design(parse_formula(formula), data), reml, start)
     if not model.converged:

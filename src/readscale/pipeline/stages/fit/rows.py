@@ -7,7 +7,6 @@ from pathlib import Path
 import pandas as pd
 
 from readscale.config.comparisons import Comparison, Member, ScoreCell
-from readscale.corpora.formats import CORPUS_TABLES
 from readscale.pipeline import folders
 from readscale.pipeline.artifacts import Artifact, StoredTable, origin_of
 from readscale.pipeline.fingerprints import digest, table_digest
@@ -50,7 +49,9 @@ class Planner:
 
     def fits(self, comparison: Comparison) -> Iterator[Fit]:
         members = comparison.members
-        corpus = [self.inputs.get(folders.corpus_file(self.spec.name, t)) for t in CORPUS_TABLES]
+        corpus = [
+            self.inputs.get(folders.corpus_file(self.spec.name, t)) for t in folders.CORPUS_TABLES
+        ]
         scores = [self._scores(member.cell) for member in members]
         others = [self._scores(member.other) if member.other else None for member in members]
         observations, (settings, *data) = self._observe(comparison)
@@ -94,7 +95,9 @@ class Planner:
         ):
             counts = folders.text_file(comparison.text_family, language)
         if (settings, counts) not in self.observed:
-            words, readings, fixations = (self._table(name, language) for name in CORPUS_TABLES)
+            words, readings, fixations = (
+                self._table(name, language) for name in folders.CORPUS_TABLES
+            )
             if counts:
                 words = self._with_counted_frequency(words, counts, protocol)
             observations = observe(words, readings, comparison.measure, protocol, fixations)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from readscale.config.comparisons import ScoreCell
 from readscale.config.score_sources import Pretrained, Trained
@@ -56,8 +57,8 @@ def _score(
     name = cells[0].model
     folder = folders.model_folder(cells[0].family, cells[0].language, name)
     place = folder.as_posix() if isinstance(source, Trained) else source.id
-    stamps = hub.file_stamps(place)
-    revision = None if isinstance(source, Trained) or stamps else source.revision
+    revision = None if isinstance(source, Trained) or hub.is_local(place) else source.revision
+    _refuse_if_changed(source, place, inputs)
     model = load_model(place, revision, source.scoring.dtype)
     about_model = {
         "parameters": model.parameters,
@@ -65,11 +66,8 @@ def _score(
         "libraries": f"torch {torch.__version__}, transformers {transformers.__version__}",
     }
     if isinstance(source, Trained):
-        trained = MODELS.read(folder)
-        _refuse_if_changed(place, trained.checksum != inputs.get(folder).checksum)
-        about_model |= {key: trained.record[key] for key in ("training_tokens", "ppl_validation")}
-    else:
-        _refuse_if_changed(place, model.revision not in (source.content, revision))
+        record = inputs.get(folder).record
+        about_model |= {key: record[key] for key in ("training_tokens", "ppl_validation")}
 
     passes = defaultdict(list)
     for cell in cells:
@@ -81,12 +79,16 @@ def _score(
                 variants = [cell.variant for cell in group]
                 scored = model.score(texts_from_table(words), source.scoring, variants, advance)
             # Weights are mapped from their file, so writing to it can change a loaded model.
-            _refuse_if_changed(place, hub.file_stamps(place) != stamps)
+            _refuse_if_changed(source, place, inputs)
             for cell in group:
                 yield cell, scored[cell.variant].table, scored[cell.variant].record | about_model
             say(f"Scored {label}: {len(words):,} words")
 
 
-def _refuse_if_changed(place: str, has_changed: bool) -> None:
+def _refuse_if_changed(source: Pretrained | Trained, place: str, inputs: Inputs) -> None:
+    if isinstance(source, Trained):
+        has_changed = MODELS.read(Path(place)).checksum != inputs.get(Path(place)).checksum
+    else:
+        has_changed = hub.is_local(place) and hub.scoring_digest(place) != source.content
     if has_changed:
         raise ReadscaleError(f"{place} has changed since the study was planned. Run it again.")

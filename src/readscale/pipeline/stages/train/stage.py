@@ -98,7 +98,8 @@ class ModelStage(Stage[TrainSpec, ModelKey]):
         )
         train = import_module(f"readscale.training.{recipe.trainer}").trainer(recipe, material)
         for key in batch:
-            folder = atomic.partial_beside(folders.local() / MODELS.codec.place_in_store)
+            # It may stay empty for days, so it is out of reach of the sweep for abandoned files.
+            folder = atomic.partial_beside(material.state_file.parent / "saving" / run)
             folder.mkdir(parents=True)
             try:
                 with progress(f"Training {self.label(key)}") as advance:

@@ -1,4 +1,4 @@
-"""The permutation test between two ensembles' log-likelihoods of the same rows."""
+"""This module tests the difference between two ensembles' log-likelihoods of the same rows."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,7 +11,7 @@ SHUFFLED_ROWS = 500
 def ensemble_test(
     a: ArrayLike, b: ArrayLike, nested: bool = False, draws: int = 10_000
 ) -> tuple[float, float]:
-    """The median total of `a` less that of `b`, both [rows x members], and its two-sided p.
+    """Give the median total of `a` less that of `b`, both [rows x members], and a two-sided p.
 
     Each draw shuffles every row's values among all the members. `nested` says that `a`
     contains `b`, so that p is 1 unless `a` is better.
