@@ -112,7 +112,8 @@ def every_format(root):
     pyreadr.write_rdata(
         folders["meco"] / "w.rda", pd.concat(trials, ignore_index=True), df_name="joint.data"
     )
-    paths = {name: {"path": f"inputs/{name}"} for name in folders}
+    # The stub of a corpus that is not pushed holds a fingerprint, and none of its values.
+    paths = {name: {"path": f"inputs/{name}", "push": True} for name in folders}
     tiny = {"tiny": {"id": save_model(root / "inputs/tiny")}}
     settings = {"context": ["text", "sentence", 2, "sentence:1:erase=0.5"], "layer": ["last", 1]}
     settings |= {"boundary_correction": [True, False], "temperature": [1, 2], "entropy": "shannon"}
