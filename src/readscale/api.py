@@ -137,7 +137,7 @@ def evaluate(
     >>> table["bits"] = random.gamma(2, 3, 300)
     >>> table["gaze"] = 200 + 10 * table["bits"] + random.normal(0, 20, 300)
     >>> results = readscale.evaluate(table, language="en", scores={"bits": "bits"})
-    >>> results["n_rows"].item(), results["dll_low"].item() > 0
+    >>> int(results["n_rows"].item()), results["dll_low"].item() > 0
     (288, True)
     """
     from readscale.config.adhoc import table_study
