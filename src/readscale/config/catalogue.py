@@ -9,7 +9,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import CollectionNode
 
-from readscale.corpora.sources import Source, list_files, local_source
+from readscale.corpora.sources import Source, TextFile, list_files, local_source
 from readscale.errors import ReadscaleError, invalid_choice
 
 MOST_VALUES = 100_000
@@ -53,25 +53,33 @@ def entries(section: str) -> Any:
     return read_yaml(Path(__file__).parent / "entries" / f"{section}.yaml")
 
 
-def text_sources(path: str) -> list[Source]:
-    """Training text: the user's own files, or else one that the catalogue pins."""
-    pinned = (
-        f"{group['folder']}/{name}" for group in entries("sources") for name in group["sha256"]
-    )
-    if path in pinned and not Path(path).exists():
-        return [pinned_source(path, "")]
-    return [local_source(file) for file in list_files([path], ["**/*"]).values()]
+def text_sources(path: str) -> list[TextFile]:
+    """List the files of training text at a path: the user's own, or those that are pinned."""
+    if not Path(path).exists():
+        pinned = _pinned_files("sources") | _pinned_files("public_text")
+        if held := [file for name, file in pinned.items() if f"{name}/".startswith(f"{path}/")]:
+            return [TextFile(**file) for file in held]
+    files = list_files([path], ["**/*"]).values()
+    return [TextFile(**local_source(file).model_dump()) for file in files]
 
 
 def pinned_source(path: str, where: str) -> Source:
-    known = {
-        f"{group['folder']}/{name}": (group["url"] and group["url"] + quote(name), sha256)
-        for group in entries("sources")
-        for name, sha256 in group["sha256"].items()
-    }
+    known = _pinned_files("sources")
     if path not in known:
         folder = path.rpartition("/")[0]
         nearby = [other for other in known if other.startswith(f"{folder}/")]
         raise invalid_choice(where, path, [*nearby, "a mapping with path, sha256 and url"])
-    url, sha256 = known[path]
-    return Source(path=path, url=url, sha256=sha256)
+    return Source(**known[path])
+
+
+@cache
+def _pinned_files(section: str) -> dict[str, dict[str, Any]]:
+    """Give the keys of each file that a section of the catalogue pins, by its path in a mirror."""
+    files = {}
+    for group in entries(section):
+        for name, sha256 in group["sha256"].items():
+            path, url = f"{group['folder']}/{name}", group["url"]
+            address = url and url + quote(group.get("name_at_url", name))
+            files[path] = {"path": path, "url": address, "sha256": sha256}
+            files[path] |= {key: group[key] for key in ("layout", "member") if key in group}
+    return files

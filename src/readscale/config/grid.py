@@ -11,7 +11,7 @@ from readscale.config import catalogue
 from readscale.config.comparisons import Comparison, Member, ScoreCell
 from readscale.config.score_sources import Model, ScoreSource, source_of
 from readscale.config.study import Family, Study
-from readscale.corpora.formats import MECO_ZERO_ONLY
+from readscale.corpora.formats import FORMATS
 from readscale.errors import ReadscaleError
 from readscale.labels import Label
 from readscale.measures import EYE_MEASURES
@@ -54,6 +54,8 @@ def build_grid(study: Study) -> Grid:
             for measure, key in product(
                 study.corpora[corpus].measures, protocols if members else ()
             ):
+                if measure not in (protocols[key].measures or [measure]):
+                    continue
                 sharing = name if protocols[key].share_rows == "family" else ""
                 groups[corpus, language, measure, key, sharing] += members
 
@@ -71,7 +73,9 @@ def build_grid(study: Study) -> Grid:
             text_family=next(trained, None),
         )
         if reason := _obstacle(study, comparison):
-            _leave_out(grid, f"{corpus} in {language} under {key}: {reason}")
+            is_of_measure = measure in FORMATS[study.corpora[corpus].format].only_with_skips_as_zero
+            what = f"{corpus}'s {measure}" if is_of_measure else f"{corpus} in {language}"
+            _leave_out(grid, f"{what} under {key}: {reason}")
         else:
             grid.comparisons[corpus].append(comparison)
     _check_all_used(study, grid)
@@ -139,8 +143,10 @@ def _leave_out(grid: Grid, omission: str) -> None:
 
 
 def _obstacle(study: Study, comparison: Comparison) -> str | None:
-    is_meco = study.corpora[comparison.corpus].format == "meco_means"
-    if is_meco and comparison.language in MECO_ZERO_ONLY and comparison.protocol.skips != "zero":
+    limited = FORMATS[study.corpora[comparison.corpus].format].only_with_skips_as_zero
+    if {comparison.language, comparison.measure} & {
+        *limited
+    } and comparison.protocol.skips != "zero":
         return "its only means count a skip as 0 ms"
     return None
 
@@ -151,7 +157,7 @@ def _cases(measure: str, language: str) -> list[str]:
 
 def _is_modified(name: str, protocol: Protocol) -> bool:
     known = catalogue.entries("protocols")
-    return name in known and Protocol.parse(known[name]) != protocol
+    return name in known and Protocol.parse(known[name]).model_dump() != protocol.model_dump()
 
 
 def _pairings(study: Study, name: str, family: Family) -> list[tuple[str, str]]:
@@ -160,13 +166,13 @@ def _pairings(study: Study, name: str, family: Family) -> list[tuple[str, str]]:
         (key, language)
         for key, corpus in study.corpora.items()
         for language in corpus.languages
-        if release is None
-        or (corpus.format == release.corpus_format and language in release.scores)
+        if release is None or release.paths_for(corpus.format, language)
     ]
     if release and not offered:
         raise ReadscaleError(
             f"families.{name}: these scores are for a corpus of the format "
-            f"{release.corpus_format} in {', '.join(release.scores)}, and the study has none."
+            f"{' or '.join([release.corpus_format, *release.other_corpora])} "
+            f"in {', '.join(release.scores)}, and the study has none."
         )
     wanted = family.evaluate_on or family.languages
     pairings = [pair for pair in offered if pair[1] in wanted or "all" in wanted]

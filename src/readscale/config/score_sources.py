@@ -22,6 +22,8 @@ from readscale.training.recipe import Recipe, TextSource, Training
 
 Revision = Annotated[str, BeforeValidator(lambda v: str(v) if isinstance(v, int) else v)]
 Tokens = Annotated[int, Field(ge=0)]
+# The format of each corpus that a model scores, by the corpus's name and language.
+Places = Mapping[tuple[str, str], str]
 # How a model was pinned in earlier plans: its `name`, and its source's fields.
 EarlierPins = Sequence[Mapping[str, Any]]
 
@@ -77,7 +79,7 @@ class BaseSource(Schema):
         """Say whether this source has every predictor that a protocol needs."""
         return not protocol.published_table
 
-    def pinned(self, name: str, languages: Sequence[str], earlier: EarlierPins) -> Self:
+    def pinned(self, name: str, places: Places, earlier: EarlierPins) -> Self:
         """Return this source with its files or weights fixed, for the model called `name`."""
         return self
 
@@ -91,7 +93,7 @@ class Pretrained(BaseSource):
     revision: str | None  # once pinned, the one under which its files were first seen
     content: str = ""  # the hub's commit, or the digest of a folder's weights, as it is now
 
-    def pinned(self, name: str, languages: Sequence[str], earlier: EarlierPins) -> Self:
+    def pinned(self, name: str, places: Places, earlier: EarlierPins) -> Self:
         revision, content = pin_revision(name, self.id, self.revision, earlier)
         return self.model_copy(update={"revision": revision, "content": content})
 
@@ -126,7 +128,7 @@ class Published(BaseSource):
     module = "published"
     kind: Literal["published"] = "published"
     release: Release
-    files: dict[str, dict[str, Source]] = {}  # by language and role
+    files: dict[str, dict[str, Source]] = {}  # by corpus/language, and by role
 
     @property
     def labels(self) -> Sequence[str]:
@@ -140,16 +142,17 @@ class Published(BaseSource):
         has_table = self.release.has_table or not protocol.published_table
         return has_table and set(protocol.model_columns) <= self.release.columns
 
-    def pinned(self, name: str, languages: Sequence[str], earlier: EarlierPins) -> Self:
-        files = {language: self.files_in(language) for language in languages}
+    def pinned(self, name: str, places: Places, earlier: EarlierPins) -> Self:
+        files = {
+            f"{corpus}/{language}": self.files_for(corpus_format, language)
+            for (corpus, language), corpus_format in places.items()
+        }
         return self.model_copy(update={"files": files})
 
-    def files_in(self, language: str) -> dict[str, Source]:
-        paths = {"scores": self.release.scores[language], "words": self.release.words}
+    def files_for(self, corpus_format: str, language: str) -> dict[str, Source]:
         return {
             role: catalogue.pinned_source(path.replace("{}", self.id), f"models.{self.id}")
-            for role, path in paths.items()
-            if path
+            for role, path in self.release.paths_for(corpus_format, language).items()
         }
 
 
@@ -171,7 +174,7 @@ class Given(BaseSource):
     def supplies(self, protocol: Protocol) -> bool:
         return super().supplies(protocol) and protocol.model_columns == ["surprisal"]
 
-    def pinned(self, name: str, languages: Sequence[str], earlier: EarlierPins) -> Self:
+    def pinned(self, name: str, places: Places, earlier: EarlierPins) -> Self:
         path = self.settings.file
         return self.model_copy(update={"file": local_source(Path(path)) if path else None})
 

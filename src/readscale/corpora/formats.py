@@ -19,6 +19,9 @@ class Format:
     roles: Callable[[Sequence[str]], list[str]] | None = None  # its pinned files, by languages
     patterns: Sequence[str] = ()  # its files in a user's folder
     languages: Sequence[str] = ()  # if it holds several
+    same_words_as: str | None = None  # a format whose published scores serve this one too
+    # The languages or measures whose only means count a skip as 0 ms.
+    only_with_skips_as_zero: Sequence[str] = ()
 
 
 def _meco_roles(languages: Sequence[str]) -> list[str]:
@@ -36,11 +39,27 @@ FORMATS = {
         ["self_paced"],
         roles=lambda _: ["words", "means", "readers", "parses"],
     ),
+    "maze_stories": Format(
+        "readscale.corpora.maze_stories",
+        ["maze"],
+        roles=lambda _: ["words", "parses", "keys", "times"],
+        same_words_as="natural_stories",
+    ),
+    "brown_means": Format(
+        "readscale.corpora.brown_means", ["self_paced"], roles=lambda _: ["means", "keys"]
+    ),
+    "provo_means": Format(
+        "readscale.corpora.provo_means",
+        ["first_fixation", "gaze", "total"],
+        roles=lambda _: ["texts", "zero", "excluded"],
+        only_with_skips_as_zero=["gaze"],
+    ),
     "meco_means": Format(
         "readscale.corpora.meco",
         ["first_fixation", "gaze", "total"],
         roles=_meco_roles,
         languages=MECO_LANGUAGES,
+        only_with_skips_as_zero=MECO_ZERO_ONLY,
     ),
     "meco_readers": Format(
         "readscale.corpora.meco_readers",

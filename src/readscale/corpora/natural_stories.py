@@ -23,17 +23,7 @@ from readscale.text import Text
 
 def read(files: Mapping[str, Path], languages: Sequence[str], _layout: Layout) -> Corpus:
     (language,) = languages
-    syntax = _syntax(files["parses"])
-    shown = _keyed(_read_tsv(files["words"]), "zone")
-    texts = {
-        story: Text(
-            words=tuple(rows["word"]),
-            separators=(" ",) * len(rows),
-            sentences=tuple(pd.factorize(rows["position"].map(syntax["sentence"][story]))[0] + 1),
-        )
-        for story, rows in shown.groupby("text", sort=False)
-    }
-    words = words_table(language, texts).join(syntax.drop(columns="sentence"), ["text", "position"])
+    words = read_words(files, language)
 
     means = _keyed(_read_tsv(files["means"]), "zone")
     means["self_paced"] = numbers(means["meanItemRT"])
@@ -52,6 +42,21 @@ def read(files: Mapping[str, Path], languages: Sequence[str], _layout: Layout) -
         {"times of 0 ms, now missing": int((readers["RT"] == 0).sum())},
     )
     return check(corpus)
+
+
+def read_words(files: Mapping[str, Path], language: str) -> pd.DataFrame:
+    """Make the table of words, with the sentences and the syntax of the parses."""
+    syntax = _syntax(files["parses"])
+    shown = _keyed(_read_tsv(files["words"]), "zone")
+    texts = {
+        story: Text(
+            words=tuple(rows["word"]),
+            separators=(" ",) * len(rows),
+            sentences=tuple(pd.factorize(rows["position"].map(syntax["sentence"][story]))[0] + 1),
+        )
+        for story, rows in shown.groupby("text", sort=False)
+    }
+    return words_table(language, texts).join(syntax.drop(columns="sentence"), ["text", "position"])
 
 
 def _read_tsv(path: Path) -> pd.DataFrame:

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tarfile
 import tempfile
 import zipfile
 from collections.abc import Sequence
@@ -30,7 +31,7 @@ class Source(Schema):
     local: bool = False
     url: str | None = None
     pip: str | None = None  # a requirement whose wheel is the file
-    member: str | None = None  # the file to take, if this one is a zip or 7z archive
+    member: str | None = None  # the file to take, if this one is a zip, tar or 7z archive
 
     @model_validator(mode="after")
     def _is_pinned(self) -> Self:
@@ -48,6 +49,12 @@ class Source(Schema):
         algorithm = "sha256" if self.sha256 else "md5"
         found = file_digest(path, algorithm)
         return None if found == self.checksum else f"{algorithm} {found}, not {self.checksum}"
+
+
+class TextFile(Source):
+    """This is a file of training text. One that the catalogue pins may name its layout."""
+
+    layout: str | None = None
 
 
 def local_source(path: Path) -> Source:
@@ -105,7 +112,9 @@ def fetch(source: Source, downloads: Path) -> Path:
     downloads.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(".partial", ".", downloads) as folder:  # others may be reading
         if not _extract(path, source.member, scratch := Path(folder, "member")):
-            raise ReadscaleError(f"{source.path} is no zip or 7z archive with {source.member}.")
+            raise ReadscaleError(
+                f"{source.path} is no zip, tar or 7z archive with {source.member}."
+            )
         scratch.replace(extracted)
     return extracted
 
@@ -119,6 +128,13 @@ def _extract(archive: Path, member: str, target: Path) -> bool:
                     shutil.copyfileobj(content, output)
                 return True
         return False
+
+    if tarfile.is_tarfile(archive):
+        with tarfile.open(archive) as tarred:
+            packed_file = tarred.extractfile(member) if member in tarred.getnames() else None
+            if packed_file:
+                target.write_bytes(packed_file.read())
+            return packed_file is not None
 
     import py7zr
     from py7zr.io import BytesIOFactory

@@ -1,7 +1,7 @@
 """Each function here reads one published format, as a row per scored piece of text.
 
-The rows are in text order and in bits. Their columns are text, piece and uncorrected; and where the
-release has them, corrected, tokens and shannon_sum.
+The rows are in text order and in bits. Their columns are text, uncorrected, and the piece or
+else its position; and where the release has them, corrected, tokens and shannon_sum.
 """
 
 import csv
@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from readscale.corpora.michaelov import with_positions
 from readscale.corpora.tables import numbers, read_delimited
 from readscale.errors import invalid_choice
 
@@ -43,6 +44,22 @@ def kuribayashi(files: Mapping[str, Path], _model: str, to_bits: float) -> pd.Da
         for word, score in zip(sentence, values, strict=True)
     ]
     return pd.DataFrame(rows, columns=["text", "piece", "uncorrected"])
+
+
+def michaelov(files: Mapping[str, Path], _model: str, to_bits: float) -> pd.DataFrame:
+    """Read scores that have keys but no words. Provo's keys are spelt out in a second file."""
+    rows = read_delimited(files["scores"], ["Surprisal", "NumTokens"], sep="\t")
+    if "words" in files:
+        marked = "FullSentence_DocLevelMarked"
+        needed = ["Word_Unique_ID", "Text_ID", "Word_Number", marked]
+        words = read_delimited(files["words"], needed, sep="\t", quoting=csv.QUOTE_NONE)
+        rows = words.merge(rows.drop_duplicates()).drop_duplicates(["Text_ID", "Word_Number"])
+        rows = rows.sort_values(["Text_ID", "Word_Number"], key=numbers)
+        keys = {"text": rows["Text_ID"], "piece": rows[marked].str.extract(r"\*(.*)\*")[0]}
+    else:
+        keys = dict(with_positions(rows)[["text", "position"]].items())
+    scores = {"uncorrected": numbers(rows["Surprisal"]) * to_bits}
+    return pd.DataFrame(keys | scores | {"tokens": numbers(rows["NumTokens"])})
 
 
 def hoover(files: Mapping[str, Path], _model: str, to_bits: float) -> pd.DataFrame:
@@ -110,5 +127,5 @@ def _rows_of(table: pd.DataFrame, model: str) -> pd.DataFrame:
 
 READERS: dict[str, Reader] = {
     reader.__name__: reader
-    for reader in (pimentel_meister, kuribayashi, hoover, wilcox_tacl, wilcox_emnlp)
+    for reader in (pimentel_meister, kuribayashi, michaelov, hoover, wilcox_tacl, wilcox_emnlp)
 }

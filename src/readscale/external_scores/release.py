@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from readscale.corpora.formats import FORMATS
 from readscale.corpora.layout import Names, Written
 from readscale.schema import Schema
 
@@ -25,10 +26,14 @@ class GivenScores(Schema):
 
 
 class Release(Schema):
-    format: Literal["pimentel_meister", "kuribayashi", "hoover", "wilcox_tacl", "wilcox_emnlp"]
+    format: Literal[
+        "pimentel_meister", "kuribayashi", "hoover", "wilcox_tacl", "wilcox_emnlp", "michaelov"
+    ]
     corpus_format: str
     scores: dict[str, str]  # by language
     words: str | None = None
+    # The files for further formats of corpora, in the same languages.
+    other_corpora: dict[str, dict[Literal["scores", "words"], str]] = {}
     unit: Literal["bits", "nats"]
     context: str
     start_token: str
@@ -36,6 +41,15 @@ class Release(Schema):
     credit: str
     licence: str = "not stated"
     note: str = ""
+
+    def paths_for(self, corpus_format: str, language: str) -> dict[str, str]:
+        """Give the release's files for a corpus by their roles, or none if it has no scores."""
+        words_format = FORMATS[corpus_format].same_words_as or corpus_format
+        if language not in self.scores:
+            return {}
+        if words_format != self.corpus_format:
+            return {str(role): p for role, p in self.other_corpora.get(words_format, {}).items()}
+        return {"scores": self.scores[language]} | ({"words": self.words} if self.words else {})
 
     @property
     def has_correction(self) -> bool:

@@ -44,9 +44,22 @@ def published_scores(
 def match_to_words(pieces: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
     """Sum the numeric columns of `pieces` by word. A word that is spelt otherwise gets none."""
     pieces, words = pieces.reset_index(drop=True), words.reset_index(drop=True)
-    owner = _by_area(pieces, words) if "area" in pieces else _by_characters(pieces, words)
-    values = pieces.drop(columns=["text", "piece", "area"], errors="ignore").astype(float)
+    if "position" in pieces:
+        owner = _by_position(pieces, words)
+    else:
+        owner = _by_area(pieces, words) if "area" in pieces else _by_characters(pieces, words)
+    values = pieces.drop(columns=["text", "piece", "area", "position"], errors="ignore").astype(
+        float
+    )
     return values.groupby(owner).sum(skipna=False).reindex(words.index)
+
+
+def _by_position(pieces: pd.DataFrame, words: pd.DataFrame) -> pd.Series:
+    """Place scores that have no spelling. Every text must then be of the corpus's length."""
+    lengths = [table.groupby("text")["position"].max().to_dict() for table in (pieces, words)]
+    if lengths[0] != lengths[1]:
+        raise ReadscaleError("The published scores are for texts of other lengths than these.")
+    return pieces.merge(words[["text", "position"]].reset_index(), how="left")["index"]
 
 
 def _by_area(pieces: pd.DataFrame, words: pd.DataFrame) -> pd.Series:

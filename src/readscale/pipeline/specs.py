@@ -14,7 +14,7 @@ from readscale.analyses.settings import Analyses, Claim
 from readscale.config.comparisons import Comparison, ScoreCell
 from readscale.config.score_sources import ScoreSource
 from readscale.corpora.layout import Layout
-from readscale.corpora.sources import Source
+from readscale.corpora.sources import Source, TextFile
 from readscale.errors import ReadscaleError
 from readscale.pipeline import folders
 from readscale.pipeline.artifacts import check_format
@@ -91,8 +91,8 @@ class TrainSpec(CachedSpec):
     training: Training | None = None
     recipes: dict[str, Annotated[Recipe, Field(discriminator="kind")]] = {}
     corpora: dict[str, list[str]] = {}  # by language
-    texts: dict[str, list[Source]] = {}  # by language
-    treebanks: dict[str, Source] = {}  # by model/language
+    texts: dict[str, list[TextFile]] = {}  # by language
+    treebanks: dict[str, list[TextFile]] = {}  # by model/language
 
     def outputs(self) -> list[Path]:
         paths = [folders.train_index(self.name)]

@@ -149,7 +149,9 @@ def compute_and_keep(stage: Stage[Any, Key], batch: Mapping[Key, Artifact]) -> N
                 "Its inputs are not those that were planned. Run `dvc repro` again. If it ran on "
                 "a worker, check that the worker has the same version of wordfreq."
             )
-    if left := [key for key, artifact in batch.items() if not stage.store.find(artifact)]:
+    # Two corpora with the same words have the same scores, which are computed only once.
+    distinct = {artifact.fingerprint: key for key, artifact in batch.items()}
+    if left := [key for key in distinct.values() if not stage.store.find(batch[key])]:
         for key, content, record in stage.compute(left):
             stage.store.put(batch[key], content, record)
 

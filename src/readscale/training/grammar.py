@@ -22,12 +22,14 @@ VALIDATION_TREES = 200
 
 def trainer(_recipe: PcfgRecipe, material: Material) -> Train:
     treebank, avoided = material.treebank, material.reading_texts
-    assert treebank
     return lambda recipe, folder, _on_progress: train(recipe.fraction, treebank, avoided, folder)
 
 
-def train(fraction: float, treebank: Path, read: Sequence[Text], folder: Path) -> dict[str, Any]:
-    overlaps, trees = Overlap(read, spaced=True), read_trees(treebank)
+def train(
+    fraction: float, treebank: Sequence[Path], read: Sequence[Text], folder: Path
+) -> dict[str, Any]:
+    overlaps = Overlap(read, spaced=True)
+    trees = [tree for file in treebank for tree in read_trees(file)]
     sentences = [" ".join(leaves(tree)).replace(" n't", "n't") for tree in trees]
     ranks = {
         i: line_rank(sentence) for i, sentence in enumerate(sentences) if not overlaps(sentence)
@@ -36,7 +38,7 @@ def train(fraction: float, treebank: Path, read: Sequence[Text], folder: Path) -
     held = sum(rank < VALIDATION_SHARE for rank in ranks.values())
     kept = [trees[index] for index in order[held:][: round(fraction * (len(order) - held))]]
     if not (held and kept):
-        raise ReadscaleError(f"{treebank.name} has too few trees to keep some for validation.")
+        raise ReadscaleError(f"{treebank[0].name} has too few trees to keep some for validation.")
 
     grammar = estimate(kept)
     grammar.save(folder)

@@ -8,6 +8,7 @@ import sentencex
 
 from readscale.errors import ReadscaleError, first_line
 from readscale.text import Text
+from readscale.training.layouts import LAYOUTS
 from readscale.training.recipe import TextSource
 
 BUILDERS = {".parquet": "parquet", ".jsonl": "json", ".json": "json", ".csv": "csv"}
@@ -38,10 +39,24 @@ def read_lines(source: TextSource, files: Sequence[Path], language: str) -> Iter
             if source.column not in batch:
                 raise ValueError(f"it has no column {source.column}, only {', '.join(batch)}")
             for document in batch[source.column]:
-                spaced = (re.sub("[ \t\xa0]+", " ", line) for line in (document or "").splitlines())
-                yield from (line.strip(" ") for line in spaced if line.strip())
+                yield from _tidied((document or "").splitlines())
     except Exception as error:  # the hub's client, each file format and the disk have their own
         raise ReadscaleError(f"Cannot read the training text {name}: {first_line(error)}") from None
+
+
+def read_laid_out(files: Iterable[tuple[Path, str]], language: str) -> Iterator[str]:
+    """Yield the lines of files in named layouts. Such corpora overlap, so each line comes once."""
+    lines = (
+        line
+        for path, layout in files
+        for line in LAYOUTS[layout](path.read_text("utf-8-sig"), language)
+    )
+    yield from dict.fromkeys(_tidied(lines))
+
+
+def _tidied(lines: Iterable[str]) -> Iterator[str]:
+    spaced = (re.sub("[ \t\xa0]+", " ", line) for line in lines)
+    return (line.strip(" ") for line in spaced if line.strip())
 
 
 def split_sentences(lines: Iterable[str], language: str) -> Iterator[str]:

@@ -22,5 +22,5 @@ Train = Callable[[Any, Path, Callable[[float], None]], dict[str, Any]]
 class Material:
     text: TokenisedText
     reading_texts: Sequence[Text]  # which no model may be trained on
-    treebank: Path | None
+    treebank: Sequence[Path]
     state_file: Path  # where a long run saves its progress

@@ -12,6 +12,45 @@ natural_stories:
     readers: natural_stories/per_participant/data_natural_spr.rda
     parses: natural_stories/stories-aligned.conllx
 
+maze_stories:
+  title: Natural Stories Maze
+  format: maze_stories
+  languages: [en]
+  licence: CC BY-NC-SA 4.0 (the text), MIT (the repository of the table)
+  credit: >-
+    Boyce & Levy (2023), Glossa Psycholinguistics 2. As filtered by Michaelov, Arnett & Bergen
+    (2024), COLM.
+  files:
+    words: natural_stories/all_stories.tok
+    parses: natural_stories/stories-aligned.conllx
+    keys: published/michaelov_2024/futrell_2018_dl.surprisal.EleutherAI__pythia-160m.causal.output
+    times: natural_stories_maze/boyce_2023.tsv
+
+brown_means:
+  title: Brown
+  format: brown_means
+  languages: [en]
+  credit: >-
+    Smith & Levy (2013), Cognition 128. Word means from Liu, Škrjanec & Demberg (2024), ACL, and
+    sentences from Michaelov, Arnett & Bergen (2024), COLM.
+  files:
+    means: brown/bnc-brown.csv
+    keys: published/michaelov_2024/smith_2013.surprisal.EleutherAI__pythia-160m.causal.output
+
+provo_means:
+  title: Provo
+  format: provo_means
+  languages: [en]
+  licence: CC BY 4.0 (the tables of means state no licence of their own)
+  credit: >-
+    Luke & Christianson (2018), Behavior Research Methods 50. Word means from Kiegeland et al.
+    (2024) and Giulianelli et al. (2024), both EMNLP, and texts from Wilcox, Ding, Sachan & Jäger
+    (2024).
+  files:
+    texts: provo/provo_items.tsv
+    zero: provo/means_skips_zero.csv
+    excluded: provo/means_skips_excluded.csv
+
 meco:
   title: MECO
   format: meco_means

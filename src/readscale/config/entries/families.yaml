@@ -9,18 +9,33 @@ gpt2:
 pythia:
   languages: [en]
   models:
-    pythia-70m:
+    pythia-70m: &pythia_70m
       id: EleutherAI/pythia-70m
       revision: a39f36b100fe8a5377810d56c3f4789b9c53ac42
       training_tokens: &pile 299892736000  # 143,000 steps of 1,024 × 2,048
-    pythia-160m:
+    pythia-160m: &pythia_160m
       id: EleutherAI/pythia-160m
       revision: 50f5173d932e8e61f858120bcb800b97af589f46
       training_tokens: *pile
-    pythia-410m:
+    pythia-410m: &pythia_410m
       id: EleutherAI/pythia-410m
       revision: 9879c9b5f8bea9051dcb0e68dff21493d67e9d4f
       training_tokens: *pile
+
+pythia-small:
+  languages: [en]
+  models:
+    pythia-14m:
+      id: EleutherAI/pythia-14m
+      revision: cf967c0a9a04383db6f7b1108d86b2962634b4ac
+      training_tokens: *pile
+    pythia-31m:
+      id: EleutherAI/pythia-31m
+      revision: e556ace21b489575e94e9d50b6dad2fcc7419679
+      training_tokens: *pile
+    pythia-70m: *pythia_70m
+    pythia-160m: *pythia_160m
+    pythia-410m: *pythia_410m
 
 # The papers' larger models, at whatever revision the hub serves.
 
@@ -190,9 +205,53 @@ pythia-published:
     pythia-6.9b: {id: pythia-69b, parameters: 6.9e9, training_tokens: *pile}
     pythia-12b: {id: pythia-120b, parameters: 12e9, training_tokens: *pile}
 
+# These three have scores for Natural Stories, Brown and Provo.
+pythia-michaelov-published:
+  languages: [en]
+  published: &michaelov
+    format: michaelov
+    corpus_format: natural_stories
+    scores: {en: "published/michaelov_2024/futrell_2018_dl.surprisal.{}.causal.output"}
+    other_corpora:
+      brown_means:
+        scores: "published/michaelov_2024/smith_2013.surprisal.{}.causal.output"
+      provo_means:
+        scores: "published/michaelov_2024/luke_2018_dl.surprisal.{}.causal.output"
+        words: published/michaelov_2024/luke_2018.tsv
+    unit: nats
+    context: text
+    start_token: <|endoftext|>
+    credit: Michaelov, Arnett & Bergen (2024), COLM.
+    licence: MIT
+  models:
+    pythia-160m: {id: EleutherAI__pythia-160m, parameters: 160e6, training_tokens: *pile}
+    pythia-410m: {id: EleutherAI__pythia-410m, parameters: 410e6, training_tokens: *pile}
+    pythia-1b: {id: EleutherAI__pythia-1b, parameters: 1e9, training_tokens: *pile}
+    pythia-1.4b: {id: EleutherAI__pythia-1_4b, parameters: 1.4e9, training_tokens: *pile}
+    pythia-2.8b: {id: EleutherAI__pythia-2_8b, parameters: 2.8e9, training_tokens: *pile}
+
+mamba-published:
+  languages: [en]
+  published: *michaelov
+  models:
+    mamba-130m: {id: state-spaces__mamba-130m-hf, parameters: 130e6}
+    mamba-370m: {id: state-spaces__mamba-370m-hf, parameters: 370e6}
+    mamba-790m: {id: state-spaces__mamba-790m-hf, parameters: 790e6}
+    mamba-1.4b: {id: state-spaces__mamba-1_4b-hf, parameters: 1.4e9}
+    mamba-2.8b: {id: state-spaces__mamba-2_8b-hf, parameters: 2.8e9}
+
+rwkv-published:
+  languages: [en]
+  published: *michaelov
+  models:
+    rwkv-169m: {id: RWKV__rwkv-4-169m-pile, parameters: 169e6}
+    rwkv-430m: {id: RWKV__rwkv-4-430m-pile, parameters: 430e6}
+    rwkv-1.5b: {id: RWKV__rwkv-4-1b5-pile, parameters: 1.5e9}
+    rwkv-3b: {id: RWKV__rwkv-4-3b-pile, parameters: 3e9}
+
 opt-published:
   languages: [en]
-  published:
+  published: &kuribayashi
     format: kuribayashi
     corpus_format: natural_stories
     scores: {en: "published/kuribayashi_2024/{}/surprisal.json"}
@@ -211,6 +270,28 @@ opt-published:
     opt-13b: {id: opt-13b, parameters: 13e9}
     opt-30b: {id: opt-30b, parameters: 30e9}
     opt-66b: {id: opt-66b, parameters: 66e9}
+
+llama2-published:
+  languages: [en]
+  published: &kuribayashi_unstated {<<: *kuribayashi, start_token: unstated}
+  models:
+    llama2-7b: {id: Llama-2-7b-hf, parameters: 7e9}
+    llama2-13b: {id: Llama-2-13b-hf, parameters: 13e9}
+    llama2-70b: {id: Llama-2-70b-hf, parameters: 70e9}
+
+falcon-published:
+  languages: [en]
+  published: *kuribayashi_unstated
+  models:
+    falcon-7b: {id: falcon-7b, parameters: 7e9}
+    falcon-40b: {id: falcon-40b, parameters: 40e9}
+
+gpt3-002-published:  # their sizes are not public
+  languages: [en]
+  published: *kuribayashi_unstated
+  models:
+    babbage-002: {id: babbage-002}
+    davinci-002: {id: davinci-002}
 
 gpt-neo-published:
   languages: [en]

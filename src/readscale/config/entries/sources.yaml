@@ -1,4 +1,5 @@
 # Pinned files. Each is at `url` + its name, or at `folder`/its name in READSCALE_MIRROR.
+# A file that has another name there than at its address has that as `name_at_url`.
 
 - folder: natural_stories
   url: https://raw.githubusercontent.com/languageMIT/naturalstories/4700daad696e942f5aba23c957a7423d0de66612/naturalstories_RTS/
@@ -144,3 +145,92 @@
     nl.txt.gz: b4d26fe8382b79df0a31fc47ae9d9d56ed0629bf302b22d90b1a5baab1b81034
     ru.txt.gz: d929b7adc159a08ffe8d7de99d09ea27bbfb11d35ed33fb49740e89e38c80c71
     tr.txt.gz: 5d2e52adf4b8986e1ec96dce4104ab663c7bea0171e778c13899fa80e1b20988
+
+- folder: published/michaelov_2024
+  url: https://raw.githubusercontent.com/jmichaelov/recurrent-vs-transformer-modeling/1c7152a2b10ed309130932b0d7f624ee6c9b85e3/results/
+  sha256:
+    futrell_2018_dl.surprisal.EleutherAI__pythia-160m.causal.output: 8cb877f82056dc3c6d3ca246cd2b1aeba31c9144d9114c2c797bb39b0667ed30
+    futrell_2018_dl.surprisal.EleutherAI__pythia-1_4b.causal.output: 65633d18f5e066499908f418c5503437c0256eb86b09ddf5aa1b33bd3ba4cbbf
+    futrell_2018_dl.surprisal.EleutherAI__pythia-1b.causal.output: c293d788de7eac4bf11cd75e9fdb304bbbc1cd161eba22e9bf6214e8a302e149
+    futrell_2018_dl.surprisal.EleutherAI__pythia-2_8b.causal.output: 8f8b56bd7ea33019655b7006be5bd3704f67202e68fa423ca6d342b1d6d903e3
+    futrell_2018_dl.surprisal.EleutherAI__pythia-410m.causal.output: fce817e225c90ba99f3b8a36dae9b05db97fad21aa90b9c1d87a2929c0f20238
+    futrell_2018_dl.surprisal.RWKV__rwkv-4-169m-pile.causal.output: 4c2ea73f3b5e7cb766110b3af288a1a290ec11b45e2c3f20f48e1fc0cd8d8289
+    futrell_2018_dl.surprisal.RWKV__rwkv-4-1b5-pile.causal.output: 3976165e8c064627b54ca1e90005a50f2301afeea7dba8b72d63b7474784a289
+    futrell_2018_dl.surprisal.RWKV__rwkv-4-3b-pile.causal.output: 6b11253fa3bae8576daa441d4cffcde3791087f5d60be5a7faf12379b0fa8e41
+    futrell_2018_dl.surprisal.RWKV__rwkv-4-430m-pile.causal.output: a33e16d698602d564c0eecfe0e68d043ae9ba8eaaccb44d8fd1dc742715ca424
+    futrell_2018_dl.surprisal.state-spaces__mamba-130m-hf.causal.output: 501b0f650cae738402a5c9d0a31486c5bc88bec8b81413d004c91f0decae9aac
+    futrell_2018_dl.surprisal.state-spaces__mamba-1_4b-hf.causal.output: 7e1f7d7890b8c2e61477e03556bcd1972a9f270b92a460c553e6e28d6dc86dc5
+    futrell_2018_dl.surprisal.state-spaces__mamba-2_8b-hf.causal.output: 695e9f80acd8e343cf9be5c0c653c93c69dc6bece2009f731208bf7af326b07b
+    futrell_2018_dl.surprisal.state-spaces__mamba-370m-hf.causal.output: 8a5251d0f55fa94b4bd5952079d47c56c4ba5f3f3607c0b9fcfa2f05b67ad702
+    futrell_2018_dl.surprisal.state-spaces__mamba-790m-hf.causal.output: 060b4d6d60426dd458393b450cc69c93d6d625b96b674a685e198734e2c0e6d2
+    luke_2018_dl.surprisal.EleutherAI__pythia-160m.causal.output: 9dbda690cdffee78d7e5397c9d9e14bc33368f65f8e7db00cf9124bc984e6050
+    luke_2018_dl.surprisal.EleutherAI__pythia-1_4b.causal.output: d235b785fde1f8d67aae92038dc4a789e9c993a1543c74b82b17453bd20bb3b0
+    luke_2018_dl.surprisal.EleutherAI__pythia-1b.causal.output: 7c3683a364304f8bd068602897cb264f769807a32ae7ba6f6fcbcd264c735da3
+    luke_2018_dl.surprisal.EleutherAI__pythia-2_8b.causal.output: da0194459aac349aab41e76c8a27f5bd472cc0e0c4d9d84539197d509e2eebbe
+    luke_2018_dl.surprisal.EleutherAI__pythia-410m.causal.output: 480e6af86ee00e1d0cada13429c86655140a21ff745d6ea2b6394a6c97435620
+    luke_2018_dl.surprisal.RWKV__rwkv-4-169m-pile.causal.output: b1e71ed7c3bef2a2545a2160f1c67be08f79bdb8d4de0fed42a6158e4d025ea3
+    luke_2018_dl.surprisal.RWKV__rwkv-4-1b5-pile.causal.output: 23c81f3e91d6839587a2937dc378eac5e417fe49da6b279bdcfc50afa53745f3
+    luke_2018_dl.surprisal.RWKV__rwkv-4-3b-pile.causal.output: d2841c6d3490598e045a37352324ae8b3bb435d3e5896d302fce1fb65ee305c2
+    luke_2018_dl.surprisal.RWKV__rwkv-4-430m-pile.causal.output: 7bfa8de6f8a360567e4195469547fe772b1c4246a4766f53750d68dffc33fa13
+    luke_2018_dl.surprisal.state-spaces__mamba-130m-hf.causal.output: 4858e544c03191a09dc75d2de4d01988dd5c3f0fcf7c9dd9ab935261c6f030d4
+    luke_2018_dl.surprisal.state-spaces__mamba-1_4b-hf.causal.output: 2c0f0a4199b0f8395ee9fe40bfbeb095ade32dcd01db14d8c1d865ea527084e4
+    luke_2018_dl.surprisal.state-spaces__mamba-2_8b-hf.causal.output: d923bdf6ced2c26ff64acf4cb082a9844f329bcd05da12c264061009a5b61b36
+    luke_2018_dl.surprisal.state-spaces__mamba-370m-hf.causal.output: c8b8c284bd7c9c5e7d630a18598918f93802944dafb28dabe1b62200121ce250
+    luke_2018_dl.surprisal.state-spaces__mamba-790m-hf.causal.output: 017024d3b6c4aac70b6d3eee7118255666ed6ebd5f88a0874e7bdf8ae1ce3355
+    smith_2013.surprisal.EleutherAI__pythia-160m.causal.output: f84867c7ea4d378b08694b7f495201c5483a13a673db269461806c5a19972bf2
+    smith_2013.surprisal.EleutherAI__pythia-1_4b.causal.output: 41eb7d4e1d869ebab8bebd9665aeae5ed8fb1f845143318f73365362b0b82dea
+    smith_2013.surprisal.EleutherAI__pythia-1b.causal.output: c87154d3125338717192b27851929523094eb50a35f5e49acaa1f8386fb1a7f1
+    smith_2013.surprisal.EleutherAI__pythia-2_8b.causal.output: d30f9f7febbfb4d4d5e22df1233e2600a8e795684739af77fa35b205d64798e9
+    smith_2013.surprisal.EleutherAI__pythia-410m.causal.output: 877e3c5c3ec49adb0c64fc6f122d7e03110ffdcd28676ab20e4179868a2d92e5
+    smith_2013.surprisal.RWKV__rwkv-4-169m-pile.causal.output: 80aa463c5a3aee0b2336e246748cca7368769139089fd99862895350a1738f0a
+    smith_2013.surprisal.RWKV__rwkv-4-1b5-pile.causal.output: e43826ba48985e377dadaa63a00d2d47fd13dc773134dc3ba6be988cc85f49da
+    smith_2013.surprisal.RWKV__rwkv-4-3b-pile.causal.output: 595d75abaecaee55851317433f99d733c9c3d7d48a51a3e6d226240bc017e096
+    smith_2013.surprisal.RWKV__rwkv-4-430m-pile.causal.output: b4224854220fe8c07bda56c48bac96796ac3725a716c441c11669c2144166436
+    smith_2013.surprisal.state-spaces__mamba-130m-hf.causal.output: 5839c18900435f4c7bdb4b7f5db10f2a6066ee53e9d0e9cd146b26e4bdb73369
+    smith_2013.surprisal.state-spaces__mamba-1_4b-hf.causal.output: 15348d6c9d3d119ba15d88fcd9932eb7ed816f8fa5a1d32d98cd26bcf0a7f011
+    smith_2013.surprisal.state-spaces__mamba-2_8b-hf.causal.output: 657b01d3633089549fdc5c8f5c38aa6ac35f0b54c857cf4dc8c51a7b398c0935
+    smith_2013.surprisal.state-spaces__mamba-370m-hf.causal.output: 4ba26d4dc58aded596737a1edd449a7c0687024ac67f42ccd3122b2e250a444f
+    smith_2013.surprisal.state-spaces__mamba-790m-hf.causal.output: ce93328f6f451bfbe480eac90d549c94e580e26fbde72b8c66ab154bb98bb435
+
+- folder: published/michaelov_2024
+  url: https://raw.githubusercontent.com/jmichaelov/recurrent-vs-transformer-modeling/1c7152a2b10ed309130932b0d7f624ee6c9b85e3/cleaned_stimuli/
+  sha256:
+    luke_2018.tsv: 6ff821e9599584bd3ece8967d4032bf84c19bae0f0665c63c6758892df1df766
+
+- folder: natural_stories_maze
+  url: https://raw.githubusercontent.com/jmichaelov/recurrent-vs-transformer-modeling/1c7152a2b10ed309130932b0d7f624ee6c9b85e3/cleaned_datasets/
+  sha256:
+    boyce_2023.tsv: 9cc075721f8ff3a09be3ac7b35c0cc6f409999f94e1d4f56f7e4f74fbe74db16
+
+- folder: provo
+  url: https://raw.githubusercontent.com/samuki/reverse-engineering-the-reader/685f4b7975f6a9fe9ae91a78c8234301219102c9/data/data_splits/original_data/
+  name_at_url: provo.csv
+  sha256:
+    means_skips_zero.csv: 14eb15e7acd346a3f4deb9a26797c83c59c14c2b3fdc93bf45177f74de125548
+
+- folder: provo
+  url: https://raw.githubusercontent.com/rycolab/psycho-toke/b7f6faa79ef29934323b38c9d1a466e4180f24e1/data/measurements/
+  name_at_url: provo_clean.csv
+  sha256:
+    means_skips_excluded.csv: 02058ba9277dd275a776e8101ee88e83c94df12dc7f9c1fc15e753f4849dfe9c
+
+- folder: provo
+  url: https://raw.githubusercontent.com/wilcoxeg/MoTR/bee2685ad444e4b2a8aaa3323ee4901aa631b24c/experiments/provo/data/
+  sha256:
+    provo_items.tsv: c5171c1dc1ddb77324686b94f0efde4042438c9a2f455230e6646559a3d69068
+
+- folder: brown
+  url: https://raw.githubusercontent.com/TongLiu-github/TemperatureScaling4RTs/bf181977b7b1e67ea1beb92943dab3eec3990cec/PPP_Calculation_Brown/data/
+  sha256:
+    bnc-brown.csv: d956506f751cd83cc94513947f2ff3ceb60af5c8edd5ec23a28a11d3254f5bd4
+
+- folder: published/kuribayashi_2024
+  url: https://raw.githubusercontent.com/kuribayashi4/llm-cognitive-modeling/c0dbcc502c4095555ef63b2ce9d44f110a667724/results/NS/
+  sha256:
+    Llama-2-7b-hf/surprisal.json: bd952a972a1bc4e7821f7f50ecbf6805f939d7f3ed106dd3e887bc2d6293685d
+    Llama-2-13b-hf/surprisal.json: 361840ecaa52b0d9def8cf0fce417f19864353e29d87a34d5b6c0f913ed2daa5
+    Llama-2-70b-hf/surprisal.json: 76ab7a7260c013dae83c907079fe80514dda61dbde94c3c45d78f288586da300
+    falcon-7b/surprisal.json: 0f1901c23c6ac45fa6e70fb9c1fe1e0d5b269a4e57467e2f803f8ecbe66710ff
+    falcon-40b/surprisal.json: c1f1577182ada162f31972d87a054d733c928b80de9fe359d7bc53f6efdead60
+    babbage-002/surprisal.json: 54c9a869fcd1ed4bacf59085b99859f0d782c6714be3aaeb63d3bf75195da7ef
+    davinci-002/surprisal.json: 34984285d23bbd8291ba651115e1d06c6a3d28630959ee9749c8f05c9250d22d

@@ -10,6 +10,13 @@ wikitext-103:
   dataset: Salesforce/wikitext
   config: wikitext-103-raw-v1
 
+# Built from the files of public_text.yaml, which anyone can download.
+public:
+  title: public corpora, under a million words a language
+  files: public_text/{language}
+  codes: {no: nb}
+  labels: [tiny models on stand-in text]
+
 # It has no public address, and comes from READSCALE_MIRROR.
 small-sample:
   title: a sample of public corpora, under a million words a language

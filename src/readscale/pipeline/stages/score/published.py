@@ -13,19 +13,22 @@ from readscale.pipeline.artifacts import Aspect
 from readscale.pipeline.inputs import Inputs
 from readscale.pipeline.stage import Computed
 
+# The files count by their checksums, and not by their paths.
+DECIDE_NO_SCORE = {"scores", "words", "other_corpora", "credit", "licence"}
+
 
 def fingerprint_parts(
     source: Published, cell: ScoreCell, inputs: Inputs
 ) -> list[tuple[Aspect, object]]:
     return [
         ("settings", source.id),
-        ("settings", source.release.model_dump(exclude={"scores", "words", "credit", "licence"})),
-        ("data", {role: file.sha256 for role, file in source.files[cell.language].items()}),
+        ("settings", source.release.model_dump(exclude=DECIDE_NO_SCORE)),
+        ("data", {role: file.sha256 for role, file in _files(source, cell).items()}),
     ]
 
 
 def downloads(source: Published, cell: ScoreCell) -> list[Source]:
-    return list(source.files[cell.language].values())
+    return list(_files(source, cell).values())
 
 
 def compute(
@@ -33,7 +36,7 @@ def compute(
 ) -> Iterator[Computed[ScoreCell]]:
     for cell in cells:
         with attempt(cell.label):
-            sources = source.files[cell.language]
+            sources = _files(source, cell)
             files = {role: fetch(file, folders.downloads()) for role, file in sources.items()}
             words = inputs.words(cell.corpus, cell.language)
             corrected = cell.variant.boundary_correction
@@ -43,3 +46,7 @@ def compute(
                 f"Matched {cell.model} to {cell.corpus} {cell.language}: "
                 f"{scores['surprisal'].isna().sum():,} of {len(words):,} words have no score"
             )
+
+
+def _files(source: Published, cell: ScoreCell) -> dict[str, Source]:
+    return source.files[f"{cell.corpus}/{cell.language}"]

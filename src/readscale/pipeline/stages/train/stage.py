@@ -63,7 +63,7 @@ class ModelStage(Stage[TrainSpec, ModelKey]):
         if recipe.kind == "pcfg":  # the text's fingerprint covers the corpora that it must avoid
             if not (treebank := self._treebank(key)):
                 raise Unreadable(Path(recipe.treebank))
-            data = [treebank.checksum, text.fingerprint]
+            data = [*(file.checksum for file in treebank), text.fingerprint]
         method, settings = f"train/{recipe.trainer}", recipe.model_dump(exclude={"treebank"})
         return Artifact(
             folder,
@@ -93,7 +93,7 @@ class ModelStage(Stage[TrainSpec, ModelKey]):
         material = Material(
             text=texts.tokens(language, content),
             reading_texts=texts.reading_texts(language),
-            treebank=fetch(treebank, folders.downloads()) if treebank else None,
+            treebank=[fetch(file, folders.downloads()) for file in treebank],
             state_file=folders.local() / "unfinished" / run,
         )
         train = import_module(f"readscale.training.{recipe.trainer}").trainer(recipe, material)
@@ -112,10 +112,10 @@ class ModelStage(Stage[TrainSpec, ModelKey]):
 
     def downloads(self, key: ModelKey) -> Iterable[Source | str]:
         yield from TextStage(self.spec, self.inputs).downloads(key.language)
-        yield from filter(None, [self._treebank(key)])
+        yield from self._treebank(key)
 
     def announce_replacement(self, path: Path, reason: str) -> None:
         say(f"Replacing the model {path} ({reason}). The old one stays in the local store.")
 
-    def _treebank(self, key: ModelKey) -> Source | None:
-        return self.spec.treebanks.get(f"{key.name}/{key.language}")
+    def _treebank(self, key: ModelKey) -> Sequence[Source]:
+        return self.spec.treebanks.get(f"{key.name}/{key.language}", [])

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -117,11 +118,17 @@ class TextStage(Stage[TrainSpec, str]):
         return text, counts
 
     def _lines(self, language: str, spaced: bool, counts: Counter[str]) -> Iterator[str]:
-        from readscale.training.lines import Overlap, read_lines, split_sentences
+        from readscale.training.lines import Overlap, read_laid_out, read_lines, split_sentences
 
-        files = [fetch(source, folders.downloads()) for source in self.spec.texts[language]]
+        files = [
+            (fetch(file, folders.downloads()), file.layout) for file in self.spec.texts[language]
+        ]
+        lines = read_laid_out([(path, layout) for path, layout in files if layout], language)
+        plain = [path for path, layout in files if not layout]
+        if plain or not files:
+            lines = chain(lines, read_lines(self.training.text, plain, language))
         overlaps = Overlap(self.reading_texts(language), spaced)
-        for line in read_lines(self.training.text, files, language):
+        for line in lines:
             counts["read"] += 1
             if overlaps(line):
                 counts["overlapping"] += 1

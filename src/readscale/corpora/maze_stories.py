@@ -1,0 +1,34 @@
+"""This module reads Boyce & Levy's Maze times for Natural Stories, as others filtered them.
+
+The table of times has keys but no words. A file of their scores lists the keys in text order.
+"""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from readscale.corpora.layout import Layout
+from readscale.corpora.michaelov import KEY, with_positions
+from readscale.corpora.natural_stories import read_words
+from readscale.corpora.tables import (
+    WORD_KEY,
+    Corpus,
+    check,
+    numbers,
+    read_delimited,
+    readings_table,
+)
+from readscale.errors import ReadscaleError
+
+
+def read(files: Mapping[str, Path], languages: Sequence[str], _layout: Layout) -> Corpus:
+    (language,) = languages
+    words = read_words(files, language)
+    keys = with_positions(read_delimited(files["keys"], KEY, sep="\t"))
+    times = read_delimited(files["times"], [*KEY, "rt", "wlen", "subject"], sep="\t")
+    times = times.merge(keys, on=KEY, how="left").merge(words, on=["text", "position"], how="left")
+    if misplaced := (numbers(times["wlen"]) != times["word"].str.len()).sum():
+        raise ReadscaleError(
+            f"{misplaced:,} times are for a word of another length than the text's."
+        )
+    readings = times[WORD_KEY].assign(reader=times["subject"], maze=numbers(times["rt"]))
+    return check(Corpus(words, readings_table([readings])))
