@@ -38,7 +38,7 @@ def natural_stories() -> pd.DataFrame:
     corpus = prepare.read(prepare_spec("natural_stories", study.corpora["natural_stories"]))
     family, words = study.families["gpt2-published"], corpus.words
     model = family.models["gpt2"].id
-    sources = Published(id=model, release=family.published).files_in("en")
+    sources = Published(id=model, release=family.published).files_for("natural_stories", "en")
     files = {role: fetch(source, folders.downloads()) for role, source in sources.items()}
     scores, _ = published_scores(family.published, files, model, words, corrected=False)
 

@@ -39,7 +39,9 @@ def self_paced() -> pd.DataFrame:
         model = family.models[name].id
         files = {
             k: fetch(s, folders.downloads())
-            for k, s in Published(id=model, release=family.published).files_in("en").items()
+            for k, s in Published(id=model, release=family.published)
+            .files_for("natural_stories", "en")
+            .items()
         }
         scores, _ = published_scores(family.published, files, model, corpus.words, corrected=False)
         table[name] = observed.spread(scores)["surprisal"]

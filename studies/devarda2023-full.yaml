@@ -18,38 +18,40 @@ scoring:
 
 protocols:
   devarda2023: {}
+  adjusted-fixated: {measures: gaze}  # for the test of whether surprisal has an effect
 
 analyses:
   languages: {}
 
 claims:
-  - claim: Surprisal predicts gaze duration across the languages.
+  - claim: Surprisal predicts gaze duration in every language.
     paper_value: "positive"
-    table: language_means
-    where: family == 'xglm' and measure == 'gaze' and model == 'xglm-564m'
-    supported: low > 0
-    contradicted: high < 0
-    differences: &models >-
-      A reconstructed regression; nine languages; readers whose texts were misnumbered are
-      repaired, not dropped.
+    table: summed_coefficients
+    where: model == 'xglm-564m'
+    every: true
+    direction: positive
+    models: {parameters: [500e6, 5e9]}
+    differences: Word means in nine languages, under the protocol adjusted-fixated.
   - claim: Larger models fit first fixations worse.
     paper_value: "564M is best"
     table: language_trends
-    where: family == 'xglm' and measure == 'first_fixation'
-    supported: high < 0
-    contradicted: low > 0
-    differences: *models
+    where: protocol == 'devarda2023' and family == 'xglm' and measure == 'first_fixation'
+    direction: negative
+    models: {parameters: [500e6, 5e9]}
+    differences: &models >-
+      A reconstructed regression; nine languages; readers whose texts were misnumbered are repaired,
+      not dropped.
   - claim: Larger models fit gaze durations worse.
     paper_value: "564M is best"
     table: language_trends
-    where: family == 'xglm' and measure == 'gaze'
-    supported: high < 0
-    contradicted: low > 0
+    where: protocol == 'devarda2023' and family == 'xglm' and measure == 'gaze'
+    direction: negative
+    models: {parameters: [500e6, 5e9]}
     differences: *models
   - claim: Size does more for total time than for first fixation.
     paper_value: "1.7B is best for total time"
     table: language_trends
-    where: family == 'xglm' and measure == 'total less first_fixation'
-    supported: low > 0
-    contradicted: high < 0
+    where: protocol == 'devarda2023' and family == 'xglm' and measure == 'total less first_fixation'
+    direction: positive
+    models: {parameters: [500e6, 5e9]}
     differences: *models

@@ -12,7 +12,7 @@ families:
   grid:
     languages: [en, ja]
     train:
-      text: small-sample
+      text: public
       vocabulary: 4096
       unit: sentence
       fraction: [1, 0.3, 0.1]  # a hundredth of this text is too little to train on
@@ -41,74 +41,54 @@ analyses:
 claims:
   - claim: In English, lower perplexity goes with a better fit.
     paper_value: "ρ = −0.87"
-    table: perplexity_correlations
+    table: turn_slopes
     where: language == 'en' and part == 'all'
-    supported: high < 0
-    contradicted: low > 0
+    direction: negative
+    margin: 4%  # the paper's ΔLL changes by about 8% for each bit
+    models: {perplexity: [10, 1e6]}
     differences: &english >-
       UCL's isolated sentences; 39 tiny models of one seed, on under 1% of the paper's text.
   - claim: In Japanese, so it does above a perplexity of 400.
     paper_value: "ρ = −0.68"
-    table: perplexity_correlations
+    table: turn_slopes
     where: language == 'ja' and part == 'worse than the turn'
-    supported: high < 0
-    contradicted: low > 0
+    direction: negative
+    models: {perplexity: [400, 1e6]}
     differences: &japanese >-
       Self-paced times of one text, not gaze durations; 39 tiny models, whose smaller vocabulary
       changes what a perplexity of 400 means.
   - claim: In Japanese below 400, lower perplexity goes with a worse fit.
     paper_value: "ρ = 0.53"
-    table: perplexity_correlations
+    table: turn_slopes
     where: language == 'ja' and part == 'better than the turn'
-    supported: low > 0
-    contradicted: high < 0
+    direction: positive
+    models: {parameters: [15e6, 400e6]}
     differences: *japanese
   - claim: More training data improves the fit in English.
     paper_value: "positive"
     table: factor_effects
     where: language == 'en' and factor == 'data_fraction'
-    supported: low > 0
-    contradicted: high < 0
+    direction: positive
+    models: {perplexity: [10, 1e6]}
     differences: *english
   - claim: More updates improve the fit in English.
     paper_value: "positive"
     table: factor_effects
     where: language == 'en' and factor == 'updates'
-    supported: low > 0
-    contradicted: high < 0
+    direction: positive
+    models: {perplexity: [10, 1e6]}
     differences: *english
-  - claim: More updates do not clearly improve the fit in Japanese.
+  - claim: More updates do not improve the fit in Japanese.
     paper_value: "not positive"
     table: factor_effects
     where: language == 'ja' and factor == 'updates'
-    supported: low <= 0
-    contradicted: low > 0
-    differences: *japanese
-  - claim: Japanese times vary more than the 0.44 of English ones.
-    paper_value: "CV 0.75"
-    table: variation
-    where: language == 'ja'
-    supported: low > 0.44
-    contradicted: high < 0.44
+    direction: not positive
+    margin: 10%
+    models: {perplexity: [10, 1e6]}
     differences: *japanese
   - claim: Japanese readers speed up towards the end of a sentence.
     paper_value: "negative"
     table: position_slopes
     where: language == 'ja'
-    supported: high < 0
-    contradicted: low > 0
+    direction: negative
     differences: *japanese
-  - claim: Syntactic category affects Japanese times.
-    paper_value: "ΔLL 58.37"
-    table: category_effects
-    where: language == 'ja' and response == 'time'
-    supported: p_value < 0.05
-    contradicted: null
-    differences: &categories Self-paced times of one text, averaged over readers; categories from MeCab.
-  - claim: Models whose surprisal depends more on category fit Japanese better.
-    paper_value: "positive"
-    table: category_correlations
-    where: language == 'ja' and against == 'dll'
-    supported: low > 0
-    contradicted: high < 0
-    differences: *categories

@@ -12,7 +12,7 @@ families:
   trained:
     languages: [en, ja]
     train:
-      text: small-sample
+      text: public
       vocabulary: 4096
       unit: sentence
       breaks: [false, true]
@@ -48,68 +48,69 @@ protocols:
           outlier: abs(time_z) > 3
           digit: has_digit
           line_start: line_first
+  adjusted-fixated: {}  # for the test of whether surprisal has an effect
 
 analyses:
   context: {short: "sentence:1", full: "sentence:all"}
   trend: null
 
 claims:
-  - claim: Surprisal improves on the baseline for every English model and context.
+  - claim: Surprisal predicts English times, for every model and context.
     paper_value: "p < 1e-31"
-    table: baseline_tests
+    table: summed_coefficients
     where: language == 'en'
-    supported: estimate < 0.05 and failed == 0
-    contradicted: null
+    every: true
+    direction: positive
     differences: &english >-
       Self-paced Natural Stories, not Dundee; three tiny models of one seed, distilgpt2 and GPT-2.
   - claim: So it does in Japanese.
     paper_value: "p < 1e-31"
-    table: baseline_tests
+    table: summed_coefficients
     where: language == 'ja'
-    supported: estimate < 0.05 and failed == 0
-    contradicted: null
-    differences: &japanese Self-paced times of one text, not gaze durations; tiny models of one seed.
+    every: true
+    direction: positive
+    differences: &japanese >-
+      Self-paced times of one text, not gaze durations; tiny models of one seed.
   - claim: One word of context makes GPT-2 fit English better than the whole sentence.
-    paper_value: "about 0.0007"
+    paper_value: "about 0.0007, or 10%"
     table: context_gains
-    where: language == 'en' and architecture == 'gpt2'
-    supported: low > 0
-    contradicted: high < 0
+    where: protocol == 'kuribayashi2022' and language == 'en' and architecture == 'gpt2'
+    direction: positive
+    margin: 5%
+    models: {parameters: [15e6, 2e9]}
     differences: *english
   - claim: One phrase of context makes the largest Japanese model fit better.
-    paper_value: "about 0.0019"
+    paper_value: "about 0.0019, or 21%"
     table: context_gains
-    where: language == 'ja' and architecture == 'gpt2-md' and breaks == 'True'
-    supported: low > 0
-    contradicted: high < 0
+    where: >-
+      protocol == 'kuribayashi2022' and language == 'ja' and architecture == 'gpt2-md' and breaks ==
+      'True'
+    direction: positive
+    margin: 10%
+    models: {parameters: [15e6, 2e9]}
     differences: *japanese
-  - claim: In English, larger models gain more from the short context.
-    paper_value: "ρ = 0.96"
+  - claim: In English, the largest model gains more from the short context than the smallest.
+    paper_value: "about 0.0018, or 26%"
     table: gain_by_size
-    where: language == 'en' and statistic == 'rank correlation'
-    supported: low > 0
-    contradicted: high < 0
+    where: >-
+      protocol == 'kuribayashi2022' and language == 'en' and statistic == 'largest less smallest'
+    direction: positive
+    margin: 13%
+    models: {parameters: [15e6, 2e9]}
     differences: *english
-  - claim: In Japanese, the largest model gains more than the smallest.
-    paper_value: "p = 0.024"
+  - claim: So it does in Japanese, where the paper's difference is smaller.
+    paper_value: "about 0.0006, or 6%"
     table: gain_by_size
-    where: language == 'ja' and statistic == 'largest less smallest'
-    supported: low > 0
-    contradicted: high < 0
+    where: >-
+      protocol == 'kuribayashi2022' and language == 'ja' and statistic == 'largest less smallest'
+    direction: positive
+    margin: 3%
+    models: {parameters: [15e6, 2e9]}
     differences: *japanese
   - claim: Training without breaks understates the gain, in English.
     paper_value: "slightly"
     table: training_effects
-    where: language == 'en'
-    supported: low > 0
-    contradicted: high < 0
+    where: protocol == 'kuribayashi2022' and language == 'en'
+    direction: positive
+    models: {parameters: [15e6, 2e9]}
     differences: *english
-  - claim: Where long context helps in English depends on the type of dependency.
-    paper_value: "F = 2.39"
-    table: long_context_tests
-    where: language == 'en' and by == 'relation'
-    supported: p_value < 0.05
-    contradicted: null
-    differences: &types >-
-      Natural Stories' parses; a word's type is its own relation to its head, and the ANOVA is
-      over words.

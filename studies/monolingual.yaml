@@ -1,8 +1,8 @@
 # Models trained here, in 14 languages. docs/training.md explains every key.
 study: monolingual
 note: >-
-  These models are tiny: each has seen under two million tokens, of a sample that stands in for
-  Wikipedia and needs READSCALE_MIRROR. They show the weak end of scaling, and not where it turns.
+  These models are tiny: each has seen under two million tokens, of public corpora that stand in
+  for Wikipedia. They show the weak end of scaling, and not where it turns.
   Japanese is one text, read phrase by phrase at the reader's own pace.
 
 corpora:
@@ -11,7 +11,8 @@ corpora:
   bccwj_spr2: {}
 
 families:
-  monolingual: {}
+  monolingual:
+    train: {text: public}
 
 protocols:
   wilcox2023: {}

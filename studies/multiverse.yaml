@@ -58,11 +58,9 @@ analyses:
   ceiling: null
 
 claims:
-  - claim: >-
-      Larger GPT-2 models fit worse under most specifications, and clearly better under none.
-    table: specification_counts
-    value: clearly_negative
-    supported: 2 * clearly_negative > specifications and clearly_positive == 0
-    contradicted: clearly_positive > 0
-    differences: &own >-
-      This is our own question, and no paper's claim. The specifications share their data.
+  - claim: Larger GPT-2 models fit worse under every specification.
+    table: specifications
+    every: true
+    direction: negative
+    models: {parameters: [100e6, 200e9]}
+    differences: This is our own question, and no paper's claim.

@@ -19,6 +19,9 @@ protocols:
   wilcox2023-entropy-added: {}
   wilcox2023-entropy-instead: {}
   wilcox2023-link: {}
+  adjusted: {measures: gaze}
+  adjusted-entropy-added: {measures: gaze}
+  adjusted-entropy-instead: {measures: gaze}
 
 analyses:
   languages:
@@ -28,73 +31,55 @@ analyses:
          ru: 9.15, es: 12.93, tr: 9.79}
 
 claims:
-  - claim: Under the paper's own rules, surprisal predicts gaze duration in all 11 languages.
-    paper_value: "11"
-    table: language_means
-    where: >-
-      family == 'mgpt-published' and measure == 'gaze' and protocol == 'wilcox2023-published'
-    value: helps_in
-    supported: helps_in == 11
-    contradicted: hurts_in > 0
-    differences: &theirs None. These are the authors' tables and rules.
   - claim: Surprisal predicts gaze duration in all 11 languages.
     paper_value: "11"
-    table: language_means
-    where: family == 'mgpt-published' and measure == 'gaze' and protocol == 'wilcox2023'
-    value: helps_in
-    supported: helps_in == 11
-    contradicted: hurts_in > 0
+    table: summed_coefficients
+    where: family == 'mgpt-published' and measure == 'gaze' and protocol == 'adjusted'
+    every: true
+    direction: positive
+    models: {parameters: [1e9, 2e9]}
     differences: &ours >-
-      The authors' scores, with our frequencies and rows; intervals are over texts, and for a mean
-      over languages.
-  - claim: So it does on average, with mGPT.
+      The authors' scores under the protocol adjusted. Intervals are over texts, and for a mean over
+      languages too.
+  - claim: It improves the fit on average, with mGPT.
     paper_value: "0.0217, pooled"
     table: language_means
-    where: family == 'mgpt-published' and measure == 'gaze' and protocol == 'wilcox2023'
-    supported: low > 0
-    contradicted: high < 0
+    where: family == 'mgpt-published' and measure == 'gaze' and protocol == 'adjusted'
+    direction: positive
+    margin: 0.011
+    models: {parameters: [1e9, 2e9]}
     differences: *ours
-  - claim: So it does with monolingual models.
+  - claim: So it does with the monolingual models.
     paper_value: "0.0152, pooled"
     table: language_means
-    where: model == 'monot-all' and measure == 'gaze' and protocol == 'wilcox2023'
-    supported: low > 0
-    contradicted: high < 0
+    where: model == 'monot-all' and measure == 'gaze' and protocol == 'adjusted'
+    direction: positive
+    margin: 0.0076
     differences: *ours
   - claim: Adding entropy to surprisal helps.
     paper_value: "in most languages"
     table: language_means
-    where: >-
-      family == 'mgpt-published' and measure == 'gaze' and protocol == 'wilcox2023-entropy-added'
-    supported: low > 0
-    contradicted: high < 0
+    where: family == 'mgpt-published' and measure == 'gaze' and protocol == 'adjusted-entropy-added'
+    direction: positive
+    models: {parameters: [1e9, 2e9]}
     differences: *ours
   - claim: Entropy in place of surprisal hurts.
     paper_value: "generally"
     table: language_means
     where: >-
-      family == 'mgpt-published' and measure == 'gaze' and protocol ==
-      'wilcox2023-entropy-instead'
-    supported: high < 0
-    contradicted: low > 0
+      family == 'mgpt-published' and measure == 'gaze' and protocol == 'adjusted-entropy-instead'
+    direction: negative
+    models: {parameters: [1e9, 2e9]}
     differences: *ours
-  - claim: Languages that mGPT models better have a higher ΔLL.
-    paper_value: "r = −0.1826 as revised, not significant"
-    table: language_correlations
-    where: >-
-      family == 'mgpt-published' and measure == 'gaze' and protocol == 'wilcox2023-published' and
-      level == 'language'
-    supported: high < 0
-    contradicted: low > 0
-    differences: *theirs
-  - claim: The link is linear, in that a free curve does not fit gaze duration clearly better.
+  - claim: The link is linear, in that a free curve fits gaze duration no better.
     paper_value: "linear"
     table: contrasts
     where: >-
-      protocol == 'wilcox2023-link' and corpus != 'all' and language == 'all' and measure ==
-      'gaze' and kind == 'forms' and within == 'all'
-    supported: low <= 0
-    contradicted: low > 0
-    differences: &link >-
+      protocol == 'wilcox2023-link' and corpus != 'all' and language == 'all' and measure == 'gaze'
+      and kind == 'forms' and within == 'all'
+    direction: not positive
+    margin: 10%
+    models: {parameters: [10e6, 2e9]}
+    differences: >-
       Total ΔLL of the free curve over the line, for all languages and models; paired, and with no
       rows removed.

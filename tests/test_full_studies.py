@@ -18,8 +18,8 @@ NEEDS = ["114,000,000 tokens of", "your copy of dundee", "xglm-4.5b", "mgpt", "w
 TINY = {"layers": 1, "width": 8, "hidden": 8, "heads": 1, "block": 32, "batch": 32, "warmup": 1}
 TINY_LISTS = {"fraction": [1, 0.5], "updates": [1, 2], "seed": 1, "order": 2}
 LANGUAGES = ["en", "fi", "de", "tr"]
-# Stand-ins have no parses, are not spread around a perplexity of 400, and lack GPT-3's scores.
-UNTESTABLE = {"kuribayashi2021": 1, "kuribayashi2022": 1, "shain2024": 1}
+# Stand-ins are not spread around a perplexity of 400, and lack GPT-3's scores.
+UNTESTABLE = {"kuribayashi2021": 1, "shain2024": 1}
 
 
 @pytest.fixture(autouse=True)
@@ -116,13 +116,12 @@ def test_a_full_study_runs_with_stand_ins(paper, tiny, tmp_path):
 
     with warnings.catch_warnings(action="ignore", category=ReadscaleWarning):
         found = run_to_findings(study)
-    untestable = found["claims"].query("verdict == 'not testable with this data'")["claim"]
+    untestable = found["claims"].query("our_value == ''")["claim"]
     assert len(untestable) <= UNTESTABLE.get(paper, 0), list(untestable)
     for claim, judged in zip(study["claims"], found["claims"].itertuples(), strict=True):
         if judged.claim not in set(untestable):
             table = found[claim["table"]]
             rows = table.query(" ".join(claim["where"].split())) if "where" in claim else table
-            value = rows[claim.get("value", "estimate")].item()
-            shown = judged.our_value if isinstance(value, str) else float(judged.our_value)
-            assert shown == pytest.approx(value, rel=1e-3), judged.claim
+            values = [pytest.approx(v, rel=1e-3) for v in rows[claim.get("value", "estimate")]]
+            assert float(judged.our_value) in values, judged.claim
     assert list(finding_figures(found))

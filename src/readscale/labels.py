@@ -15,6 +15,7 @@ class Label(StrEnum):
     PUBLISHED = "published scores"
     GIVEN = "given scores"
     OUTSIDE_LANGUAGES = "outside its languages"
+    CONTEXT_UNSTATED = "context unstated"
     NOT_CONVERGED = "did not converge"
     FITTED_APART = "fitted apart"
     MODIFIED_PROTOCOL = "modified protocol"

@@ -46,6 +46,10 @@ COLUMNS = (
     Column("dll_high", "float64", "outcome", "the upper end of that interval"),
     Column("p_value", "float64", "outcome", "the p-value of `test`"),
     Column("p_permutation", "float64", "outcome", "the p-value of the papers' test over rows"),
+    Column("effect", "float64", "outcome", "the slope summed over lags, under `folds: texts`"),
+    Column("effect_low", "float64", "outcome", "the lower end of its 95% jackknife interval"),
+    Column("effect_high", "float64", "outcome", "the upper end of that interval"),
+    Column("p_effect", "float64", "outcome", "the two-sided p-value of `effect`"),
     Column("baseline_loglik", "float64", "outcome", "the baseline's log-likelihood"),
     Column("n_training_rows", "float64", "outcome", "rows that were fitted but not tested"),
     Column("ensemble_sd", "float64", "outcome", "the SD of an ensemble's log-likelihoods"),
@@ -127,3 +131,12 @@ def is_corrected(results: pd.DataFrame) -> pd.Series:
 def is_plain(results: pd.DataFrame) -> pd.Series:
     """Say which results are of a single model's surprisal in its usual form."""
     return (results["form"] == USUAL) & results["other_model"].isna()
+
+
+def distinct_names(results: pd.DataFrame) -> pd.Series:
+    """Name each result by its model, and by its family and settings where those tell it apart."""
+    names = results["model"]
+    for key in ("family", "context", "boundary_correction", "temperature", "layer"):
+        is_shared = results[key].groupby([names, results["protocol"]]).transform("nunique") > 1
+        names = names.mask(is_shared, names + f" ({key} " + results[key].astype("str") + ")")
+    return names

@@ -7,6 +7,7 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    Field,
     ValidationError,
     model_validator,
 )
@@ -42,6 +43,11 @@ Language = Annotated[str, AfterValidator(_language)]
 # A single value may stand for a list of one.
 AnyNumberOf = Annotated[tuple[T, ...], BeforeValidator(_listed), AfterValidator(_distinct)]
 OneOrMore = Annotated[AnyNumberOf[T], AfterValidator(_not_empty)]
+
+
+def added_later(default: Any) -> Any:
+    """Declare a key that a release lacked. At its default it is left out of every fingerprint."""
+    return Field(default, exclude_if=lambda value: value == default)
 
 
 class Schema(BaseModel):

@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 from toy_corpus import VOCABULARY
 
+from readscale.analyses.evidence import Evidence
+
 
 def planted_table(slowdown, texts=10, words=120, readers=8, noise=20, seed=0):
     """`slowdown` gives each word's ms from the table of words, whose `true` is in bits."""
@@ -30,3 +32,29 @@ def study_of(table, models, **changes):
         "corpora": {"toy": {"path": "times.csv", "languages": "en", "columns": columns}},
         "families": {"given": {"languages": "en", "models": given}},
     } | changes
+
+
+def evidence_of(cells, gains, words):
+    """`gains` has each cell's ΔLL for each word, and its squared residual is 9 less that."""
+    keys = dict.fromkeys(["corpus", "language", "measure", "protocol", "family", "row_set"], "x")
+    unset = dict.fromkeys(["other_model", "kind", "breaks", "updates", "architecture"], None)
+    unset |= dict.fromkeys(["parameters", "ppl_token", "ppl_word", "data_fraction"], np.nan)
+    usual = dict.fromkeys(["boundary_correction", "temperature", "layer", "context", "labels"], "")
+    known = (
+        keys
+        | unset
+        | usual
+        | {"form": "surp_1", "interval_over": "texts", "test": "", "p_value": 0}
+    )
+    results = pd.DataFrame([known | cell | {"fingerprint": at} for at, cell in enumerate(cells)])
+    results["dll"] = results["dll_per_row"] = [np.mean(gain) for gain in gains]
+
+    def rows(cell):
+        gain = gains[cell["fingerprint"]]
+        return words.assign(dll=gain, residual=np.sqrt(9 - gain), baseline_residual=3)
+
+    return Evidence(results, lambda *_: words, rows, None, None)
+
+
+WORDS = pd.DataFrame({"text": np.repeat(list("abcdef"), 60), "position": np.tile(range(1, 61), 6)})
+WORDS = WORDS.assign(sentence=1, relation=["nsubj", "obj"] * 180)

@@ -4,13 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
-from analyses.simulation import planted_table, study_of
+from analyses.simulation import WORDS, evidence_of, planted_table, study_of
 from projects import ROOT
 from scipy import stats
 from stages import run_to_findings
 
 from readscale.analyses import context, perplexity
-from readscale.analyses.evidence import Evidence
 from readscale.analyses.settings import ContextSettings, PerplexitySettings
 from readscale.config.catalogue import read_yaml
 from readscale.corpora.annotations import categories, preceding_distance, word_subsets
@@ -62,7 +61,12 @@ def test_the_search_finds_the_words_that_better_models_underpredict(monkeypatch)
     assert (slope.estimate, slope.p_one_tailed) == pytest.approx(
         (over_models.slope, over_models.pvalue / 2)
     )
-    assert found["perplexity_correlations"]["estimate"][0] == pytest.approx(1)
+    assert found["perplexity_correlations"][["estimate", "p_value"]].isna().all(axis=None)
+    assert found["perplexity_slopes"]["papers_own_test"][0] == "p_one_tailed"
+
+    tested = found["tested_subsets"].iloc[0]
+    assert (tested["subset"], tested["df"], tested["high"] < 0) == ("proper nouns", 4, True)
+    assert tested["rows"] == (is_name & (table["text"] % 2 == 1)).sum()
 
 
 def test_variation_position_and_category():
@@ -88,31 +92,6 @@ def test_variation_position_and_category():
     assert (times > 100, unrelated < 8, related) == (True, True, pytest.approx(gain))
 
 
-def evidence_of(cells, gains, words):
-    """`gains` has each cell's ΔLL for each word, and its squared residual is 9 less that."""
-    keys = dict.fromkeys(["corpus", "language", "measure", "protocol", "family", "row_set"], "x")
-    unset = dict.fromkeys(["other_model", "kind", "breaks", "updates", "architecture"], None)
-    usual = dict.fromkeys(["boundary_correction", "temperature", "layer", "context", "labels"], "")
-    known = (
-        keys
-        | unset
-        | usual
-        | {"form": "surp_1", "interval_over": "texts", "test": "", "p_value": 0}
-    )
-    results = pd.DataFrame([known | cell | {"fingerprint": at} for at, cell in enumerate(cells)])
-    results["dll"] = results["dll_per_row"] = [np.mean(gain) for gain in gains]
-
-    def rows(cell):
-        gain = gains[cell["fingerprint"]]
-        return words.assign(dll=gain, residual=np.sqrt(9 - gain), baseline_residual=3)
-
-    return Evidence(results, lambda *_: words, rows, None, None)
-
-
-WORDS = pd.DataFrame({"text": np.repeat(list("abcdef"), 60), "position": np.tile(range(1, 61), 6)})
-WORDS = WORDS.assign(sentence=1, relation=["nsubj", "obj"] * 180)
-
-
 def test_the_gain_from_a_short_context_by_size_training_and_relation():
     noise, cells, gains = np.random.default_rng(0), [], []
     for size in (1, 2, 3):
@@ -123,9 +102,9 @@ def test_the_gain_from_a_short_context_by_size_training_and_relation():
             gain = (0.1 * size + 0.3 * breaks + 0.2 * (WORDS["relation"] == "obj")) * (1 - length)
             gains.append(gain + noise.normal(0, 0.01, len(WORDS)))
     tables = context.find(evidence_of(cells, gains, WORDS), ContextSettings())
-    found = {name: [row["estimate"] for row in rows] for name, rows in tables.items()}
+    found = {name: [row.get("estimate") for row in rows] for name, rows in tables.items()}
     assert found["context_gains"] == pytest.approx([0.2, 0.5, 0.3, 0.6, 0.4, 0.7], abs=0.005)
-    assert found["gain_by_size"] == pytest.approx([0.2, 1], abs=0.005)
+    assert found["gain_by_size"] == [pytest.approx(0.2, abs=0.005), None], "three have no ρ"
     assert found["training_effects"] == pytest.approx([0.3], abs=0.005)
     assert found["long_context"] == pytest.approx([-0.5, -0.7], abs=0.005)
     assert tables["long_context_tests"][0]["p_value"] < 1e-9
@@ -143,10 +122,12 @@ def test_the_turn_and_the_factors_of_training():
     effects = {row["factor"]: row["estimate"] for row in tables["factor_effects"]}
     expected = {"architecture b": 0.05, "data_fraction": -0.2, "updates": 0.5}
     assert effects == pytest.approx(expected, abs=0.005)
-    found = [
-        (row["models"], round(row["estimate"], 6)) for row in tables["perplexity_correlations"]
-    ]
-    assert found == [(12, -1), (4, -1), (8, -1)]
+    everything, worse, better = tables["perplexity_correlations"]
+    assert (worse["models"], "estimate" in worse) == (4, False)
+    assert (everything["estimate"], better["estimate"]) == pytest.approx((-1, -1))
+    assert better["p_value"] == pytest.approx(2 / 40_320), "two of the orders of eight"
+    slope = np.polyfit(np.log2([cell["ppl_token"] for cell in cells]), np.mean(gains, axis=1), 1)[0]
+    assert tables["turn_slopes"][0]["estimate"] == pytest.approx(slope)
 
 
 def test_the_specification_curve_leaves_terms_out_and_keeps_the_rows():
@@ -172,12 +153,12 @@ def test_the_study_of_wilcox_et_al_gives_their_correlation(mirror):
     study = read_yaml(ROOT / "studies/wilcox2023.yaml")
     study["corpora"]["meco"]["measures"] = "gaze"
     study |= {"families": {"mgpt-published": {}}, "protocols": {"wilcox2023-published": {}}}
-    study["claims"] = [claim for claim in study["claims"] if "2023-published" in claim["where"]]
-    found = run_to_findings(study)
-    assert list(found["claims"]["our_value"])[-1] == "-0.1826"
+    found = run_to_findings(study | {"claims": []})
+    assert found["language_correlations"]["estimate"][0] == pytest.approx(-0.1826, abs=5e-5)
     (means,) = found["language_means"].itertuples()
-    expected = stats.ttest_1samp(found["results"]["dll_per_row"], 0).confidence_interval()
-    assert (means.low, means.high) == pytest.approx(expected)
+    over_languages = stats.ttest_1samp(found["results"]["dll_per_row"], 0).confidence_interval()
+    assert means.estimate == pytest.approx(np.mean(over_languages))
+    assert means.low < over_languages.low, "the languages share their texts"
 
 
 def test_syntax_from_the_corpora(real_corpus):

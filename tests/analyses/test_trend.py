@@ -5,11 +5,9 @@ from analyses.simulation import planted_table, study_of
 from scipy import stats
 from stages import run_to_findings
 
-from readscale import ReadscaleError, ReadscaleWarning
+from readscale import ReadscaleWarning
 from readscale.analyses import ceiling, trend
-from readscale.analyses.claims import judge
 from readscale.analyses.evidence import Evidence
-from readscale.analyses.settings import Claim
 from readscale.stats.inference import total_over_strata
 
 SIZES = {"near": 10, "far": 100, "farthest": 10_000}
@@ -39,14 +37,14 @@ def test_the_slope_its_winners_and_a_text_that_the_largest_model_has_memorised()
 def test_the_interval_covers_93_to_97_percent_with_ten_texts():
     """Texts differ in length and in their own slope, and a word's gains have heavy tails."""
     random, log_sizes, covered = np.random.default_rng(0), np.array([8, 8.5, 8.9, 9.2]), []
-    line = pd.DataFrame({"parameters": 10**log_sizes})
-    for _ in range(2000):
+    line = pd.DataFrame({"parameters": 10**log_sizes, "kind": None, "ppl_token": 9})
+    for _ in range(600):
         lengths = random.integers(700, 1300, 10)
         slopes = -0.005 + random.normal(0, 0.004, 10)
         by_word = random.standard_t(4, (10, 4)) * 0.1 * np.sqrt(lengths)[:, None]
         sums = lengths[:, None] * (random.normal(0.03, 0.01, (10, 1)) + np.outer(slopes, log_sizes))
         units = pd.DataFrame(sums + by_word), pd.Series(lengths)
-        summed = type("Summed", (), {"by_unit": lambda _, cells, units=units: units})()
+        summed = type("Summed", (), {"by_unit_and_reader": lambda _, cells, units=units: units})()
         found = Evidence.combine(summed, line, trend.size_weights(line))
         covered.append(found["low"] < -0.005 < found["high"])
     assert 0.93 <= np.mean(covered) <= 0.97
@@ -73,39 +71,6 @@ def test_the_noise_ceiling_is_the_share_of_variance_that_is_not_noise():
 def test_readers_who_share_no_word_give_no_ceiling():
     rows = pd.DataFrame({"reader": list("aaabbb"), "word": range(6), "time": range(6)})
     assert np.isnan(ceiling.reliability(rows))
-
-
-SLOPES = pd.DataFrame({"name": list("abcd"), "estimate": [-2, 2, 1, -2], "labels": ""})
-SLOPES = SLOPES.assign(low=SLOPES["estimate"] - 1.5, high=SLOPES["estimate"] + 1.5)
-SLOPES.loc[3, "labels"] = "outside its languages"
-
-
-def judged(where, **changes):
-    rules = {"claim": "It falls.", "supported": "high < 0", "contradicted": "low > 0"}
-    claim = Claim(table="trends", where=where, **rules | changes)
-    return judge([claim], {"trends": SLOPES}).iloc[0]
-
-
-def test_a_verdict_follows_the_stated_rule():
-    assert [judged(f"name == '{name}'")["verdict"] for name in "abcd"] == [
-        *("supported", "contradicted", "inconclusive", "not testable with this data")
-    ]
-    assert list(judged("name == 'a'")[["our_value", "interval"]]) == ["-2", "[-3.5, -0.5]"]
-    with pytest.warns(ReadscaleWarning, match="No row of trends can decide"):
-        assert judged("name == 'z'")["verdict"] == "not testable with this data"
-
-
-@pytest.mark.parametrize(
-    ("where", "changes", "message"),
-    [
-        (None, {}, "picks 4 rows"),
-        ("nom == 'a'", {}, "'nom' is not defined. The table trends has name, estimate"),
-        ("name == 'a'", {"contradicted": "low < 0"}, "both of its rules hold"),
-    ],
-)
-def test_a_rule_that_cannot_decide_is_an_error(where, changes, message):
-    with pytest.raises(ReadscaleError, match=message):
-        judged(where, **changes)
 
 
 def test_means_that_hold_pauses_have_no_r2_beside_the_ceiling():

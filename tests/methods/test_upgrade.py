@@ -80,31 +80,55 @@ def test_the_study_has_every_kind_of_model_source_and_estimator(released):
     assert results.groupby("protocol.estimator")["dll"].count().all()
 
 
-def test_an_upgrade_computes_nothing_and_changes_no_result(released, upgrade):
-    project, log = upgrade
-    assert all(len(entry["ids"]) == 1 for entry in read_table().values()), (
-        "a method has a new id: expect its cells to be computed here, and no others"
+def is_mixed(table):
+    """Mark the fits whose method has had a new id since the release, which is `fit/mixed` alone."""
+    return (table["corpus"] == "toy") & (table["protocol"] == "linear")
+
+
+def test_plan_gives_the_reason_for_every_cell_that_an_upgrade_makes_stale(released, tmp_path):
+    changed = {name: entry["ids"][1:] for name, entry in read_table().items() if entry["ids"][1:]}
+    assert list(changed) == ["fit/mixed"], "expect another method's cells in `is_mixed` too"
+    root = shutil.copytree(released.root, tmp_path / "project")
+    found = stale(Project(root, released.mirror, {"PYTHONPATH": str(ROOT / "src")}))
+    assert (
+        list(found.values())
+        == [f"method: {changed['fit/mixed'][0]['reason']}"] * is_mixed(released.results()).sum()
     )
+
+
+def test_an_upgrade_computes_nothing_else_and_changes_no_other_result(released, upgrade):
+    project, log = upgrade
     assert {"train@trained", "score@gpt2", "fit@toy", "fit@meco", "track"} <= counts(log).keys()
-    assert set(counts(log).values()) == {0}
+    refitted = is_mixed(released.results()).sum()
+    assert {stage: n for stage, n in counts(log).items() if n} == {
+        "fit@toy": refitted,
+        "track": refitted,
+    }
     assert "Warning" not in log
     assert log.count(": reused; ") == 2
-    assert project.files(*STORED) == released.files(*STORED)
+    assert len(released.files(*STORED).items() - project.files(*STORED).items()) == refitted
     for table in ("results.csv", "coefficients.csv"):
         before, after = (pd.read_csv(p.root / "reports" / table) for p in (released, project))
+        # The toy corpus has too few readers for them to count, so even the refits are the same.
+        if "fingerprint" in before:
+            before["fingerprint"] = before["fingerprint"].mask(
+                is_mixed(before), after["fingerprint"]
+            )
         pd.testing.assert_frame_equal(after[before.columns], before, check_exact=True)
     assert stale(project) == {}
 
 
 def test_mlflow_keeps_its_runs_and_learns_their_version(released, upgrade):
     project, _ = upgrade
-    assert run_ids(project) == run_ids(released)
-    assert len(project.runs()) == len(project.results())
+    refitted = is_mixed(released.results()).sum()
+    assert run_ids(project) >= run_ids(released)
+    assert len(project.runs()) == len(project.results()) + refitted
     versions = {
         kind: {run.data.tags["readscale.version"] for run in project.runs(kind)}
         for kind in ("cell", "training", "study")
     }
-    assert versions == {"cell": {"0.1.0"}, "training": {"0.1.0"}, "study": {readscale.__version__}}
+    today = readscale.__version__
+    assert versions == {"cell": {"0.1.0", today}, "training": {"0.1.0"}, "study": {today}}
     assert len(project.runs("study")) == 1
 
 
@@ -167,7 +191,8 @@ def test_a_constant_in_an_estimator_makes_just_its_fits_stale(project, estimator
     results = project.results()
     fits = results[results["protocol.estimator"] == estimator]
     found = stale(project)
-    assert set(found.values()) == {f"method: the code of fit/{estimator} was edited"}
+    methods = {"linear", "mixed"} if estimator == "linear" else {estimator}
+    assert set(found.values()) == {f"method: the code of fit/{name} was edited" for name in methods}
     assert sorted(
         (stage, label.split(" | ")[1], label.split(" | ")[3]) for stage, label in found
     ) == sorted(

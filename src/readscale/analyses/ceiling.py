@@ -34,7 +34,8 @@ def find(evidence: Evidence, _settings: NoSettings) -> Tables:
         if best["protocol.transform"] == "log":
             times["time"] = np.log(times["time"])
         row = keys | {"readers": times["reader"].nunique(), "estimate": reliability(times)}
-        if best["protocol.rows"] == "means" and best["protocol.transform"] == "none":
+        is_in_ms = best["protocol.transform"] == "none" and best.get("protocol.centre") != "text"
+        if best["protocol.rows"] == "means" and is_in_ms:
             means = times_of_words(evidence.words(best), readings, measure, skips)[fitted.index]
             if times.groupby("word")["time"].mean().corr(means.reset_index(drop=True)) < SAME_MEANS:
                 warn(

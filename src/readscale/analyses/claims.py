@@ -1,68 +1,117 @@
-"""This module gives each of a study's claims its verdict, by the rule that the study states."""
+"""This module finds the rows that decide each of a study's claims, and tabulates the verdicts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import pandas as pd
 
+from readscale.analyses import verdicts
 from readscale.analyses.settings import Claim
+from readscale.analyses.verdicts import Verdict
 from readscale.errors import ReadscaleError, first_line, warn
-from readscale.labels import Label, split_labels
+from readscale.labels import Label, has_label
 
 COLUMNS = ["claim", "paper_value", "our_value", "interval", "verdict", "differences", "rule"]
-UNTESTABLE = "not testable with this data"
-BOUNDS = {"estimate": ("low", "high"), "dll_per_row": ("dll_low", "dll_high")}
+COLUMNS += ["remark"]
 
 
 def judge(claims: Sequence[Claim], tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    rows = []
-    for claim in claims:
-        try:
-            outcome = _judge(claim, tables.get(claim.table, pd.DataFrame()))
-        except (NameError, KeyError, TypeError, ValueError, AttributeError) as error:
-            columns = ", ".join(tables[claim.table])
-            raise ReadscaleError(
-                f"Cannot judge the claim “{claim.claim}”: {first_line(error)}. "
-                f"The table {claim.table} has {columns}."
-            ) from None
-        rule = f"In {claim.table}{f' where {claim.where}' if claim.where else ''}: "
-        rule += f"supported if {claim.supported}"
-        rule += f"; contradicted if {claim.contradicted}" if claim.contradicted else ""
-        rows.append(claim.model_dump() | {"rule": rule} | outcome)
-    return pd.DataFrame(rows, columns=COLUMNS).astype("str").fillna("")
+    outcomes, by_shared_rule = [], {}
+    for at, claim in enumerate(claims):
+        with _explaining_errors(claim, table := tables.get(claim.table, pd.DataFrame())):
+            rows = _pick(claim, table)
+            outcome = claim.model_dump() | {"rule": _describe_rule(claim)} | _values(claim, rows)
+            if obstacle := _obstacle(claim, rows):
+                outcome |= {"verdict": Verdict.UNTESTABLE, "remark": obstacle}
+            elif claim.direction:
+                by_shared_rule[at] = claim, verdicts.Intervals(claim, rows)
+            else:
+                outcome["verdict"] = _by_own_conditions(claim, rows)
+            outcomes.append(outcome)
+
+    level = verdicts.corrected_level(list(by_shared_rule.values()))
+    for at, (claim, intervals) in by_shared_rule.items():
+        outcomes[at]["verdict"] = verdict = verdicts.decide(claim, intervals, level)
+        outcomes[at]["rule"] += f"; judged at {100 * (1 - level):.3g}% confidence"
+        if (alone := verdicts.decide(claim, intervals, verdicts.LEVEL)) != verdict:
+            remark = f"Without the correction for the study's other claims, it would be {alone}."
+            outcomes[at]["remark"] = f"{outcomes[at].get('remark', '')} {remark}".strip()
+    return pd.DataFrame(outcomes, columns=COLUMNS).astype("str").fillna("")
 
 
-def _judge(claim: Claim, table: pd.DataFrame) -> dict[str, Any]:
+@contextmanager
+def _explaining_errors(claim: Claim, table: pd.DataFrame) -> Iterator[None]:
+    try:
+        yield
+    except (NameError, KeyError, TypeError, ValueError, AttributeError) as error:
+        raise ReadscaleError(
+            f"Cannot judge the claim “{claim.claim}”: {first_line(error)}. "
+            f"The table {claim.table} has {', '.join(table)}."
+        ) from None
+
+
+def _pick(claim: Claim, table: pd.DataFrame) -> pd.DataFrame:
     rows = table.query(claim.where, engine="python") if claim.where and len(table) else table
-    if len(rows) > 1:
+    if len(rows) > 1 and not claim.every:
         raise ValueError(f"its `where` picks {len(rows)} rows, not one")
-    if rows.empty or rows[claim.value].isna().all():
-        warn(f"No row of {claim.table} can decide the claim “{claim.claim}”.")
-        return {"verdict": UNTESTABLE}
+    return rows[:0] if rows.empty or rows[claim.value].isna().all() else rows
 
-    row = rows.iloc[0]
-    bounds = row.reindex(
-        BOUNDS.get(claim.value, [f"{claim.value}_low", f"{claim.value}_high"])
-    ).dropna()
+
+def _obstacle(claim: Claim, rows: pd.DataFrame) -> str:
+    """Say why these rows cannot test the claim, or return "" if they can."""
+    if rows.empty:
+        warn(f"No row of {claim.table} can decide the claim “{claim.claim}”.")
+        return "The study has no such result."
+    if "labels" in rows and has_label(rows, Label.OUTSIDE_LANGUAGES).any():
+        return f"A model is {Label.OUTSIDE_LANGUAGES}."
+    for name, (least, most) in claim.models.items():
+        values = rows.filter([name, f"{name}_min", f"{name}_max"]).astype(float).stack().dropna()
+        wanted = f"The claim is about models with {name} from {least:,.0f} to {most:,.0f}."
+        if values.empty:
+            return f"{wanted} No model here is known to be one."
+        if not values.between(least, most).all():
+            return f"{wanted} These run from {values.min():,.0f} to {values.max():,.0f}."
+    return ""
+
+
+def _values(claim: Claim, rows: pd.DataFrame) -> dict[str, str]:
+    """Show the value and its 95% interval. Of several rows, show the least favourable."""
+    if rows.empty:
+        return {}
+    row, shown = rows.iloc[0], {}
+    if len(rows) > 1:
+        row = rows.iloc[verdicts.Intervals(claim, rows).least_favourable()]
+        shown["remark"] = f"The value is the least favourable of {len(rows)}."
+    bounds = row.reindex(verdicts.bound_columns(claim.value)).dropna()
     interval = f"[{', '.join(map(_shown, bounds))}]" if len(bounds) else ""
-    outcome = {"our_value": _shown(row[claim.value]), "interval": interval}
+    return shown | {"our_value": _shown(row[claim.value]), "interval": interval}
+
+
+def _by_own_conditions(claim: Claim, row: pd.DataFrame) -> Verdict:
     supported, contradicted = (
-        bool(rule and rows.eval(rule, engine="python").iloc[0])
+        bool(rule and row.eval(rule, engine="python").iloc[0])
         for rule in (claim.supported, claim.contradicted)
     )
     if supported and contradicted:
         raise ValueError("both of its rules hold")
-    if Label.OUTSIDE_LANGUAGES in split_labels(row.get("labels", "")):
-        return outcome | {"verdict": UNTESTABLE}
-    verdict = "supported" if supported else "contradicted" if contradicted else "inconclusive"
-    return outcome | {"verdict": verdict}
+    if contradicted:
+        return Verdict.CONTRADICTED
+    return Verdict.SUPPORTED if supported else Verdict.INCONCLUSIVE
+
+
+def _describe_rule(claim: Claim) -> str:
+    place = f"In {claim.table}{f' where {claim.where}' if claim.where else ''}: "
+    if not claim.direction:
+        opposite = f"; contradicted if {claim.contradicted}" if claim.contradicted else ""
+        return f"{place}supported if {claim.supported}{opposite}"
+    value = f"{claim.value} less {claim.against:g}" if claim.against else claim.value
+    direction = "nothing" if claim.direction == "none" else claim.direction
+    margin = f", with a margin of {claim.margin}" if claim.margin_size else ""
+    return f"{place}{'every ' * claim.every}{value} is {direction}{margin}"
 
 
 def _shown(value: Any) -> str:
-    return (
-        value
-        if isinstance(value, str)
-        else f"{value:.0f}"
-        if abs(value) >= 1000
-        else f"{value:.4g}"
-    )
+    if isinstance(value, str):
+        return value
+    return f"{value:.0f}" if abs(value) >= 1000 else f"{value:.4g}"

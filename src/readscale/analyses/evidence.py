@@ -1,6 +1,7 @@
 """This module holds what an analysis may read, and the arithmetic over texts that they share."""
 
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, TypeAlias
 
@@ -11,10 +12,10 @@ from scipy import stats
 
 from readscale.labels import join_labels, split_labels
 from readscale.regression.evaluation import ENOUGH_TEXTS
-from readscale.results import is_plain
-from readscale.stats.inference import Estimate, ratio_over_clusters
+from readscale.results import DATA, SETTINGS, is_plain
+from readscale.stats.inference import Estimate, ratio_of_sums, ratio_over_clusters
 
-DRAWS = 2000
+DRAWS, FEWEST_RANKED = 2000, 5
 
 Tables = dict[str, Any]  # each a DataFrame, or a list of rows
 Cell: TypeAlias = pd.Series  # a row of the results
@@ -27,7 +28,8 @@ class Evidence:
     rows: Callable[[Cell], pd.DataFrame]  # those that have a ΔLL
     scores: Callable[[Cell], pd.DataFrame]
     curves: Callable[[Cell], dict[str, Any]]
-    _summed: dict[str, pd.DataFrame] = field(default_factory=dict)
+    _summed: dict[str, tuple[pd.DataFrame, pd.DataFrame]] = field(default_factory=dict)
+    _names_of_texts: dict[tuple[str, str], str] = field(default_factory=dict)
 
     @property
     def results(self) -> pd.DataFrame:
@@ -36,35 +38,70 @@ class Evidence:
 
     @property
     def plain(self) -> pd.DataFrame:
-        """Give the converged cells of single models in the usual form."""
-        return self.results[is_plain(self.results)]
+        """Give the converged cells of single models in the usual form.
+
+        A family's models whose scores are the same, as when one was released twice, count once.
+        """
+        cells = self.results[is_plain(self.results)]
+        return cells.drop_duplicates([*DATA, *SETTINGS, "family", "dll", "ppl_word"])
 
     def words(self, cell: Cell) -> pd.DataFrame:
         return self.corpus(cell["corpus"], cell["language"], "words")
 
+    def texts_read(self, cell: Cell) -> str:
+        """Name a cell's texts, by the study's first corpus that has the same words.
+
+        All of a corpus's languages get one name, since their texts may be translations.
+        """
+        corpus, language = cell["corpus"], cell["language"]
+        if (corpus, language) not in self._names_of_texts:
+            words = self.words(cell)["word"]
+            others = self.attempted["corpus"][self.attempted["language"] == language].unique()
+            self._names_of_texts[corpus, language] = next(
+                name
+                for name in others
+                if self.corpus(name, language, "words")["word"].equals(words)
+            )
+        return self._names_of_texts[corpus, language]
+
     def units(self, cell: Cell) -> str:
         """Say whether intervals are over texts or sentences, even if the cell's is over rows."""
         if cell["interval_over"] != "rows":
-            return str(cell["interval_over"])
+            return str(cell["interval_over"]).split()[0]
         return "texts" if self.rows(cell)["text"].nunique() >= ENOUGH_TEXTS else "sentences"
 
     def by_word(self, cell: Cell) -> pd.DataFrame:
         """Sum a cell's rows by word, indexed like `words`, with the `unit` that each is in."""
+        return self._sums(cell)[0]
+
+    def by_reader(self, cell: Cell) -> pd.DataFrame:
+        """Give a cell's `dll` and `n` by unit and reader. Means have one nameless reader."""
+        return self._sums(cell)[1]
+
+    def placed_rows(self, cell: Cell) -> pd.DataFrame:
+        """Give a cell's rows with their `unit`, `reader`, and `word`, which indexes `words`."""
+        rows, words = self.rows(cell), self.words(cell)
+        unit = words["text"]
+        if self.units(cell) == "sentences":
+            unit = unit + "/" + words["sentence"].astype("str")
+        places = words[["text", "position"]].assign(unit=unit, word=words.index)
+        placed = rows.merge(places, "left", ["text", "position"])
+        return placed if "reader" in placed else placed.assign(reader="")
+
+    def _sums(self, cell: Cell) -> tuple[pd.DataFrame, pd.DataFrame]:
         if cell["fingerprint"] not in self._summed:
-            rows, words = self.rows(cell), self.words(cell)
+            rows = self.placed_rows(cell)
             squares, is_under = rows["residual"] ** 2, rows["residual"] > 0
-            sums = rows[["dll"]].assign(
+            values = rows[["dll"]].assign(
                 n=1,
                 squares=squares,
                 baseline_squares=rows["baseline_residual"] ** 2,
                 under=squares.where(is_under, 0),
             )
-            sums = sums.groupby([rows["text"], rows["position"]]).sum()
-            unit = words["text"]
-            if self.units(cell) == "sentences":
-                unit = unit + "/" + words["sentence"].astype("str")
-            placed = words[["text", "position"]].assign(unit=unit)
-            self._summed[cell["fingerprint"]] = placed.join(sums, ["text", "position"], "inner")
+            places = rows.drop_duplicates("word").set_index("word")[["text", "position", "unit"]]
+            by_word = places.join(values.groupby(rows["word"]).sum()).sort_index()
+            by_reader = values[["dll", "n"]].groupby([rows["unit"], rows["reader"]]).sum()
+            self._summed[cell["fingerprint"]] = by_word.rename_axis(None), by_reader
         return self._summed[cell["fingerprint"]]
 
     def by_unit(self, cells: pd.DataFrame, column: str = "dll") -> tuple[pd.DataFrame, pd.Series]:
@@ -74,10 +111,22 @@ class Evidence:
         units = summed[0].groupby("unit", sort=False)
         return table.groupby(summed[0]["unit"], sort=False).sum(), units["n"].sum()
 
+    def by_unit_and_reader(self, cells: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
+        """Give what `by_unit` does, with a row for each text and reader."""
+        summed = [self.by_reader(cell) for _, cell in cells.iterrows()]
+        return pd.concat([s["dll"] for s in summed], axis=1, keys=cells.index), summed[0]["n"]
+
     def combine(self, cells: pd.DataFrame, weights: ArrayLike) -> dict[str, float]:
-        """Give a weighted sum of the cells' ΔLL per row, with a t interval over texts."""
-        sums, sizes = self.by_unit(cells)
-        return as_row(ratio_over_clusters(sums @ np.asarray(weights, float), sizes))
+        """Give a weighted sum of the cells' ΔLL per row, with a t interval over texts and readers.
+
+        It is also given `relative` to the cells' mean ΔLL, unless that mean could be 0.
+        """
+        sums, sizes = self.by_unit_and_reader(cells)
+        weighted, mean = sums @ np.asarray(weights, float), sums.mean(axis=1)
+        row = as_row(ratio_over_clusters(weighted, sizes))
+        if ratio_over_clusters(mean, sizes).low > 0:
+            row |= as_columns("relative", ratio_of_sums(weighted, mean))
+        return row | range_of_models(cells)
 
     def resampled(self, cells: pd.DataFrame) -> np.ndarray:
         """Draw texts with replacement, and give ΔLL per row as a table of draws × cells."""
@@ -100,17 +149,44 @@ def as_row(estimate: Estimate) -> dict[str, float]:
     return {"estimate" if key == "mean" else key: float(v) for key, v in asdict(estimate).items()}
 
 
-def slope_weights(x: ArrayLike) -> np.ndarray:
-    centred = np.asarray(x, float) - np.mean(np.asarray(x, float))
-    return centred / (centred @ centred)
+def as_columns(name: str, estimate: Estimate) -> dict[str, float]:
+    return {name: estimate.mean, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
+
+
+def range_of_models(cells: pd.DataFrame) -> dict[str, float]:
+    """Give the range of the models behind a finding. Only neural networks have a size here."""
+    sizes = cells["parameters"][~cells["kind"].isin(["ngram", "pcfg"])].astype(float)
+    ranges = {"parameters": sizes, "perplexity": perplexity(cells)}
+    return {
+        f"{name}_{end}": values.agg(end)
+        for name, values in ranges.items()
+        for end in ("min", "max")
+    }
+
+
+def by_language(sums_and_sizes: Mapping[str, tuple[pd.Series, pd.Series]]) -> pd.DataFrame:
+    """Make a table of texts × languages, in which each column's mean is that language's per row.
+
+    A text departs from the mean in proportion to its rows, so one that a language lacks does not.
+    """
+    sums, sizes = (
+        pd.DataFrame({language: pair[at] for language, pair in sums_and_sizes.items()}).fillna(0)
+        for at in (0, 1)
+    )
+    means = sums.sum() / sizes.sum()
+    return means + (sums - sizes * means) / sizes.mean()
 
 
 def rank_correlation(x: ArrayLike, y: ArrayLike, draws: np.ndarray) -> dict[str, float]:
-    """Give Spearman's ρ with its usual p-value, and percentiles over `draws` of y."""
+    """Describe models by Spearman's ρ, with percentiles over `draws` of y. It is blank for few."""
     ranks = stats.rankdata(draws, axis=1)
+    if (models := ranks.shape[1]) < FEWEST_RANKED:
+        return {}
     resampled = stats.pearsonr(stats.rankdata(x)[None], ranks, axis=1).statistic
     test, (low, high) = stats.spearmanr(x, y), np.percentile(resampled, [2.5, 97.5])
-    return {"estimate": test.statistic, "low": low, "high": high, "p_value": test.pvalue}
+    # Even a perfect correlation arises by chance in two of all the orders.
+    p_value = max(test.pvalue, 2 / math.factorial(min(models, 170)))
+    return {"estimate": test.statistic, "low": low, "high": high, "p_value": p_value}
 
 
 def correlation(x: ArrayLike, y: ArrayLike) -> dict[str, float]:

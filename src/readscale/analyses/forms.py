@@ -1,7 +1,7 @@
 """This analysis contrasts the forms of predictability and the models, and lists the curves."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
@@ -9,12 +9,19 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from readscale.analyses.evidence import Evidence, Tables, as_row, groups
+from readscale.analyses.evidence import (
+    Evidence,
+    Tables,
+    as_columns,
+    as_row,
+    groups,
+    range_of_models,
+)
 from readscale.analyses.settings import NoSettings
 from readscale.regression.forms import FREE, USUAL
-from readscale.results import DATA
+from readscale.results import DATA, distinct_names
 from readscale.stats.ensembles import ensemble_test
-from readscale.stats.inference import total_over_strata
+from readscale.stats.inference import Estimate, relative_difference, total_over_strata
 
 ALL = "all"
 # Cells that are compared with each other, a row each, on the same data.
@@ -29,6 +36,7 @@ def find(evidence: Evidence, _settings: NoSettings) -> Tables:
             continue
         for _, cell in cells.iterrows():
             keys = dict(cell[[*DATA, "dataset", "family", "model", "form", "labels"]])
+            keys["transform"] = cell["protocol.transform"]
             for name, curve in evidence.curves(cell).items():
                 tables[f"{name}s"] += [keys | row for row in pd.DataFrame(curve).to_dict("records")]
         logliks = {cell["fingerprint"]: _logliks(evidence, cell) for _, cell in cells.iterrows()}
@@ -62,12 +70,8 @@ def _pools(cells: pd.DataFrame) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]
 
 def _named(results: pd.DataFrame) -> pd.DataFrame:
     """Name each cell's data set, and make `model` tell apart all the cells of one form."""
-    names = results["model"]
-    for key in ("family", "context", "boundary_correction", "temperature", "layer"):
-        is_shared = results[key].groupby([names, results["protocol"]]).transform("nunique") > 1
-        names = names.mask(is_shared, names + f" ({key} " + results[key].astype("str") + ")")
     dataset = results["corpus"] + " " + results["language"] + " " + results["measure"]
-    return results.assign(model=names, dataset=dataset)
+    return results.assign(model=distinct_names(results), dataset=dataset, at=results.index)
 
 
 def _logliks(evidence: Evidence, cell: pd.Series) -> np.ndarray:
@@ -82,7 +86,7 @@ def _gains(
 ) -> Iterator[dict[str, Any]]:
     for model_keys, same in groups(cells, ["model", "form"]):
         if len(same) == cells["dataset"].nunique():  # or its sum would not compare
-            total = _total(evidence, [(cell, 1) for _, cell in same.iterrows()])
+            total = as_row(_total(evidence, [(cell, 1) for _, cell in same.iterrows()]))
             yield keys | model_keys | total | {"rows": same["n_rows"].sum()}
 
 
@@ -115,27 +119,32 @@ def _model_pairs(
                 yield {"within": form, "first": first, "second": second}, pairs
 
 
-def _total(evidence: Evidence, signed: list[tuple[pd.Series, int]]) -> dict[str, float]:
-    """Sum signed ΔLL. A text's measures are one unit, and each corpus and language a stratum."""
+def _total(evidence: Evidence, weighted: Sequence[tuple[pd.Series, float]]) -> Estimate:
+    """Sum the cells' weighted ΔLL. Cells that share their texts make one stratum.
+
+    Within a stratum, texts are crossed with readers, or with languages where the rows are means.
+    """
     parts = [
-        evidence.by_word(cell)
-        .groupby("unit")[["dll", "n"]]
-        .sum()
-        .mul([sign, 1])
-        .assign(stratum=f"{cell['corpus']} {cell['language']}")
-        for cell, sign in signed
+        evidence.by_reader(cell)
+        .mul([weight, 1])
+        .reset_index()
+        .assign(stratum=evidence.texts_read(cell), source=f"{cell['corpus']} {cell['language']} ")
+        for cell, weight in weighted
     ]
-    units = pd.concat(parts).groupby(["stratum", "unit"]).sum()
-    strata = [(group["dll"], group["n"]) for _, group in units.groupby("stratum")]
-    return as_row(
-        total_over_strata(strata, [_seed_noise(c) for c, _ in signed if c["ensemble_sd"] > 0])
+    rows = pd.concat(parts, ignore_index=True)
+    rows["reader"] = rows["source"] + rows["reader"].astype("str")
+    summed = (
+        stratum.groupby(["unit", "reader"])[["dll", "n"]].sum()
+        for _, stratum in rows.groupby("stratum")
     )
+    noise = [_seed_noise(cell, weight) for cell, weight in weighted if cell["ensemble_sd"] > 0]
+    return total_over_strata([(sums["dll"], sums["n"]) for sums in summed], noise)
 
 
-def _seed_noise(cell: pd.Series) -> tuple[float, int]:
+def _seed_noise(cell: pd.Series, weight: float) -> tuple[float, int]:
     """Bound the variance of an ensemble's median, at π/2 times that of its mean."""
     size = int(cell["protocol.deconvolution.ensemble"])
-    return np.pi / 2 * cell["ensemble_sd"] ** 2 / size, size - 1
+    return np.pi / 2 * (weight * cell["ensemble_sd"]) ** 2 / size, size - 1
 
 
 def _contrast(evidence: Evidence, pairs: Pairs, logliks: dict[str, np.ndarray]) -> dict[str, Any]:
@@ -146,8 +155,19 @@ def _contrast(evidence: Evidence, pairs: Pairs, logliks: dict[str, np.ndarray]) 
     first, second = (
         np.vstack([logliks[pair[at]["fingerprint"]] for pair in pairs]) for at in (0, 1)
     )
-    signed = [(cell, sign) for pair in pairs for cell, sign in zip(pair, (1, -1), strict=True)]
-    return _total(evidence, signed) | {"p_permutation": ensemble_test(first, second, is_nested)[1]}
+
+    def total(*weights: float) -> Estimate:
+        return _total(
+            evidence, [term for pair in pairs for term in zip(pair, weights, strict=True)]
+        )
+
+    row = as_row(total(1, -1))
+    if share := relative_difference(total):
+        row |= as_columns("relative", share)
+    cells = evidence.attempted.loc[[cell["at"] for pair in pairs for cell in pair]]
+    return (
+        row | range_of_models(cells) | {"p_permutation": ensemble_test(first, second, is_nested)[1]}
+    )
 
 
 def _corrected(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -4,14 +4,24 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from readscale.analyses import trend
-from readscale.analyses.evidence import Evidence, Tables, as_row, correlation, groups
+from readscale.analyses.evidence import (
+    Evidence,
+    Tables,
+    as_row,
+    by_language,
+    correlation,
+    groups,
+    range_of_models,
+)
 from readscale.analyses.settings import LanguageSettings
 from readscale.labels import join_labels
 from readscale.results import SETTINGS
-from readscale.stats.inference import ratio_over_clusters
+from readscale.stats.inference import crossed_mean
 
 FAMILIES = {
     "Indo-European": "da de el en es hi is it nl no pt ru sr",
@@ -24,21 +34,25 @@ FAMILIES = {
 }
 FAMILY_OF = {code: family for family, codes in FAMILIES.items() for code in codes.split()}
 INCOMPARABLE = "perplexity per word, which does not compare across languages"
-EARLY, LATE = "first_fixation", "total"
+EARLY, LATE, FEWEST_LANGUAGES = "first_fixation", "total", 3
 
 
 def find(evidence: Evidence, settings: LanguageSettings) -> Tables:
     tables: Tables = defaultdict(list)
     model = ["corpus", "measure", "protocol", "family", "model", *SETTINGS]
     for keys, cells in groups(evidence.plain, model):
-        if len(cells) < 3:
+        if len(cells) < FEWEST_LANGUAGES:
             continue
         counts = {"languages": len(cells), "parameters": cells["parameters"].astype(float).median()}
         counts |= {
             "helps_in": (cells["dll_low"] > 0).sum(),
             "hurts_in": (cells["dll_high"] < 0).sum(),
         }
-        tables["language_means"].append(keys | counts | _mean(cells["dll_per_row"]))
+        sums = {
+            cell["language"]: _sums(evidence, cells.loc[[at]], [1]) for at, cell in cells.iterrows()
+        }
+        mean = as_row(crossed_mean(by_language(sums)))
+        tables["language_means"].append(keys | counts | mean | range_of_models(cells))
 
         given = settings.perplexities.get(keys["family"])
         if not given:
@@ -64,26 +78,34 @@ def find(evidence: Evidence, settings: LanguageSettings) -> Tables:
     return tables
 
 
-def _mean(values: pd.Series) -> dict[str, float]:
-    """Give the mean, with a t interval over languages."""
-    return as_row(ratio_over_clusters(values, pd.Series(1, values.index)))
+def _sums(
+    evidence: Evidence, cells: pd.DataFrame, weights: ArrayLike
+) -> tuple[pd.Series, pd.Series]:
+    sums, sizes = evidence.by_unit(cells)
+    return sums @ np.asarray(weights, float), sizes
 
 
 def _trends(evidence: Evidence) -> Iterator[dict[str, Any]]:
-    slopes = [
-        keys | {"slope": line["dll_per_row"] @ trend.size_weights(line)}
-        for keys, line in trend.lines(evidence)
-    ]
+    """Pool each line's slope on size over the languages, for each measure."""
+    lines = pd.DataFrame([keys | {"cells": line} for keys, line in trend.lines(evidence)])
     for keys, group in (
-        groups(pd.DataFrame(slopes), ["corpus", "protocol", "family", "line"]) if slopes else ()
+        groups(lines, ["corpus", "protocol", "family", "line"]) if len(lines) else ()
     ):
-        table = group.pivot_table("slope", "language", "measure", sort=False)
-        if EARLY in table and LATE in table:
-            table[f"{LATE} less {EARLY}"] = table[LATE] - table[EARLY]
-        for measure, values in table.items():
-            if values.count() >= 3:
-                yield (
-                    keys
-                    | {"measure": measure, "languages": values.count()}
-                    | _mean(values.dropna())
-                )
+        tables = {
+            measure: by_language(
+                {
+                    language: _sums(evidence, line, trend.size_weights(line))
+                    for language, line in zip(same["language"], same["cells"], strict=True)
+                }
+            )
+            for measure, same in group.groupby("measure", sort=False)
+        }
+        if EARLY in tables and LATE in tables:
+            late, early = tables[LATE].align(tables[EARLY], "inner", axis=1)
+            late, early = (table.fillna(table.mean()) for table in late.align(early, axis=0))
+            tables[f"{LATE} less {EARLY}"] = late - early
+        models = range_of_models(pd.concat(list(group["cells"])))
+        for measure, table in tables.items():
+            if (languages := table.shape[1]) >= FEWEST_LANGUAGES:
+                about = {"measure": measure, "languages": languages}
+                yield keys | about | as_row(crossed_mean(table)) | models

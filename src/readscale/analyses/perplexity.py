@@ -8,16 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from readscale.analyses.evidence import (
-    Evidence,
-    Tables,
-    groups,
-    perplexity,
-    rank_correlation,
-    slope_weights,
-)
+from readscale.analyses.evidence import Evidence, Tables, groups, perplexity, rank_correlation
 from readscale.analyses.settings import PerplexitySettings
 from readscale.results import DATA, SETTINGS
+from readscale.stats.inference import slope_weights
 
 LEVEL = 0.05
 FACTORS = ("architecture", "data_fraction", "updates")
@@ -39,6 +33,8 @@ def find(evidence: Evidence, settings: PerplexitySettings) -> Tables:
                 )
                 about = {"part": part, "turn": turn, "models": len(group)}
                 tables["perplexity_correlations"].append(keys | about | test)
+                slope = evidence.combine(group, slope_weights(np.log2(values[group.index])))
+                tables["turn_slopes"].append(keys | about | slope)
 
         bits = np.log2(values)
         over_models = stats.linregress(bits, cells["dll_per_row"], alternative="greater").pvalue

@@ -7,20 +7,28 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from readscale.analyses.evidence import Evidence, Tables, as_row, groups, perplexity, slope_weights
+from readscale.analyses.evidence import (
+    Evidence,
+    Tables,
+    as_columns,
+    as_row,
+    groups,
+    perplexity,
+    range_of_models,
+)
 from readscale.analyses.settings import NoSettings
 from readscale.corpora.annotations import word_subsets
 from readscale.regression.predictors import has_frequencies, in_wordfreq, unigram_surprisal
 from readscale.results import DATA, SETTINGS
-from readscale.stats.inference import ratio_over_clusters
+from readscale.stats.inference import ratio_over_clusters, slope_weights
 
 SUBSETS, SMALLEST_SHARE = 5, 0.01
-BOUNDS = ("low", "high")
+ALL, UNDER, OVER = "all", "underpredicted", "overpredicted"
 Rows = Iterator[tuple[str, dict[str, Any]]]
 
 
 class _Errors:
-    """This holds a family's squared errors, summed by word.
+    """This holds a family's squared errors: summed by word, and as a slope for each row.
 
     A slope is on log₂ perplexity, so it is negative where better language models err more.
     """
@@ -28,26 +36,39 @@ class _Errors:
     def __init__(self, evidence: Evidence, cells: pd.DataFrame) -> None:
         summed = [evidence.by_word(cell) for _, cell in cells.iterrows()]
         self.words = summed[0]
-        self.squares, self.under = (
+        squares, under = (
             pd.concat([sums[name] for sums in summed], axis=1, ignore_index=True)
             for name in ("squares", "under")
         )
+        self.squares = {ALL: squares, UNDER: under, OVER: squares - under}
         self.models = cells[["model"]].assign(perplexity=perplexity(cells)).to_dict("records")
+        self.range = range_of_models(cells)
         self.weights = slope_weights(np.log2(perplexity(cells)))
 
-    def slope(self, chosen: pd.Series, squares: pd.DataFrame) -> float:
-        return float(
-            squares[chosen].sum().to_numpy() @ self.weights / self.words["n"][chosen].sum()
-        )
+        rows = evidence.placed_rows(cells.iloc[0])
+        residuals = np.column_stack([evidence.rows(c)["residual"] for _, c in cells.iterrows()])
+        self.rows = rows[["word", "unit", "reader"]].astype({"unit": "category"}).assign(n=1)
+        self.rows[UNDER] = residuals.clip(min=0) ** 2 @ self.weights
+        self.rows[OVER] = residuals.clip(max=0) ** 2 @ self.weights
+        self.rows[ALL] = self.rows[UNDER] + self.rows[OVER]
 
-    def interval(self, values: pd.Series, chosen: pd.Series) -> dict[str, float]:
-        units = self.words.assign(value=values)[chosen].groupby("unit")[["value", "n"]].sum()
-        if len(units) < 2:
-            return {"estimate": units["value"].sum() / units["n"].sum()}
-        return as_row(ratio_over_clusters(units["value"], units["n"]))
+    def slope(self, chosen: pd.Series) -> float:
+        total = self.squares[ALL][chosen].sum().to_numpy() @ self.weights
+        return float(total / self.words["n"][chosen].sum())
 
-    def means(self, chosen: pd.Series, squares: pd.DataFrame) -> Iterator[dict[str, Any]]:
-        values = squares[chosen].sum().to_numpy() / self.words["n"][chosen].sum()
+    def slopes(self, chosen: pd.Series) -> dict[str, float]:
+        """Give the slope for some words with its interval, and its two parts with theirs."""
+        rows = self.rows[self.rows["word"].isin(chosen.index[chosen])]
+        sums = rows.groupby(["unit", "reader"])[["n", ALL, UNDER, OVER]].sum()
+        if rows["unit"].nunique() < 2:
+            return {"estimate": self.slope(chosen)} if chosen.any() else {}
+        row = as_row(ratio_over_clusters(sums[ALL], sums["n"]))
+        for part in (UNDER, OVER):
+            row |= as_columns(part, ratio_over_clusters(sums[part], sums["n"]))
+        return row | self.range
+
+    def means(self, chosen: pd.Series, part: str) -> Iterator[dict[str, Any]]:
+        values = self.squares[part][chosen].sum().to_numpy() / self.words["n"][chosen].sum()
         for model, value in zip(self.models, values, strict=True):
             yield model | {"estimate": value, "change": value - values.mean()}
 
@@ -57,48 +78,46 @@ def find(evidence: Evidence, _settings: NoSettings) -> Tables:
     for keys, cells in groups(evidence.plain, [*DATA, "family", *SETTINGS, "row_set"]):
         if perplexity(cells).nunique() > 1:
             errors, words = _Errors(evidence, cells), evidence.words(cells.iloc[0])
-            for name, row in (*_search(errors, words), *_quintiles(errors, words)):
+            for name, row in (*_subsets(errors, words), *_quintiles(errors, words)):
                 tables[name].append(keys | row)
     return tables
 
 
-def _search(errors: _Errors, words: pd.DataFrame) -> Rows:
-    """Take the subset with the most negative slope, remove its words, and look again."""
+def _subsets(errors: _Errors, words: pd.DataFrame) -> Rows:
+    """Search all the texts, as the paper does. Then search every other text, and test the rest."""
     subsets, sizes = word_subsets(words).loc[errors.words.index], errors.words["n"]
-    left = pd.Series(True, subsets.index)
-    parts = {"all": errors.squares, "underpredicted": errors.under}
-    parts["overpredicted"] = errors.squares - errors.under
-
-    def slopes(chosen: pd.Series) -> dict[str, float]:
-        row_slopes = errors.interval(errors.squares @ errors.weights, chosen)
-        for part in list(parts)[1:]:
-            slope = errors.interval(parts[part] @ errors.weights, chosen)
-            row_slopes |= {part: slope["estimate"]} | {
-                f"{part}_{b}": slope.get(b, np.nan) for b in BOUNDS
-            }
-        return row_slopes
-
-    taken = []
-    for rank in range(1, SUBSETS + 1):
-        large = [
-            name
-            for name in subsets
-            if sizes[subsets[name] & left].sum() > SMALLEST_SHARE * sizes.sum()
-        ]
-        if not large:
-            break
-        name = min(large, key=lambda name: errors.slope(subsets[name] & left, errors.squares))
-        chosen = subsets[name] & left
-        left &= ~chosen
-        taken.append(name)
-        about = {"rank": rank, "subset": name, "rows": sizes[chosen].sum()}
-        yield "subsets", about | slopes(chosen)
-        for part, squares in parts.items():
-            for row in errors.means(chosen, squares):
+    for about, chosen in _search(errors, subsets, pd.Series(True, subsets.index)):
+        about |= {"rows": sizes[chosen].sum()}
+        yield "subsets", about | errors.slopes(chosen)
+        for part in errors.squares if about["rank"] <= SUBSETS else ():
+            for row in errors.means(chosen, part):
                 yield "subset_errors", about | {"part": part} | row
+
+    searched = errors.words.groupby("unit", sort=False).ngroup() % 2 == 0
+    for about, chosen in _search(errors, subsets, searched):
+        tested = chosen & ~searched
+        yield "tested_subsets", about | {"rows": sizes[tested].sum()} | errors.slopes(tested)
+
+
+def _search(
+    errors: _Errors, subsets: pd.DataFrame, searched: pd.Series
+) -> Iterator[tuple[dict[str, Any], pd.Series]]:
+    """Take the subset with the most negative slope, remove its words, and look again."""
+    sizes, left, taken = errors.words["n"][searched], pd.Series(True, subsets.index), []
+
+    def is_large(chosen: pd.Series) -> bool:
+        return bool(sizes[chosen].sum() > SMALLEST_SHARE * sizes.sum())
+
+    for rank in range(1, SUBSETS + 1):
+        if not (large := [name for name in subsets if is_large(subsets[name] & left)]):
+            break
+        name = min(large, key=lambda name: errors.slope(subsets[name] & left & searched))
+        yield {"rank": rank, "subset": name}, subsets[name] & left
+        left &= ~subsets[name]
+        taken.append(name)
     for name, chosen in subsets.drop(columns=taken).items():
-        if (rows := sizes[chosen].sum()) > SMALLEST_SHARE * sizes.sum():
-            yield "subsets", {"rank": SUBSETS + 1, "subset": name, "rows": rows} | slopes(chosen)
+        if is_large(chosen):
+            yield {"rank": SUBSETS + 1, "subset": name}, chosen
 
 
 def _quintiles(errors: _Errors, words: pd.DataFrame) -> Rows:
@@ -115,6 +134,6 @@ def _quintiles(errors: _Errors, words: pd.DataFrame) -> Rows:
     quintile = (-rarity.fillna(np.inf)).map(fifths)
     for number in sorted(fifths.unique()):
         chosen, about = quintile == number, {"quintile": int(number)}
-        yield "quintile_slopes", about | errors.interval(errors.squares @ errors.weights, chosen)
-        for row in errors.means(chosen, errors.squares):
+        yield "quintile_slopes", about | errors.slopes(chosen)
+        for row in errors.means(chosen, ALL):
             yield "quintiles", about | row

@@ -14,6 +14,7 @@ def find(evidence: Evidence, _settings: NoSettings) -> Tables:
     for keys, line in trend.lines(evidence):
         mean, formula = line["dll_per_row"].mean(), line["formula"].iloc[0]
         slope = evidence.combine(line, trend.size_weights(line) * 100 / abs(mean))
+        slope = {key: value for key, value in slope.items() if not key.startswith("relative")}
         choices = {
             "regression": keys["protocol"].partition("-")[0],
             "correction": "corrected" if is_true(keys["boundary_correction"]) else "uncorrected",

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from readscale.analyses.evidence import Evidence, Tables, groups, slope_weights
+from readscale.analyses.evidence import Evidence, Tables, groups
 from readscale.analyses.settings import NoSettings
 from readscale.results import DATA, SETTINGS
+from readscale.stats.inference import slope_weights
 
 LINE = ["family", *SETTINGS, "kind", "data_fraction", "updates", "breaks", "checkpoint"]
 

@@ -8,7 +8,15 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from readscale.analyses.evidence import Cell, Evidence, Tables, correlation, groups, perplexity
+from readscale.analyses.evidence import (
+    Cell,
+    Evidence,
+    Tables,
+    as_row,
+    correlation,
+    groups,
+    perplexity,
+)
 from readscale.analyses.settings import NoSettings
 from readscale.corpora.annotations import categories
 from readscale.corpora.tables import WORD_KEY
@@ -19,6 +27,7 @@ from readscale.regression.predictors import has_frequencies, in_wordfreq, word_p
 from readscale.results import DATA, SETTINGS
 from readscale.stats import ols
 from readscale.stats.additive.model import fit_additive
+from readscale.stats.inference import function_of_sums
 
 
 def find(evidence: Evidence, _settings: NoSettings) -> Tables:
@@ -27,9 +36,10 @@ def find(evidence: Evidence, _settings: NoSettings) -> Tables:
         first = cells.iloc[0]
         words, times = _words(evidence, first), _times(evidence, first)
         tables["variation"].append(keys | _variation(times, words["unit"]))
-        read = words.assign(time=times.groupby(level=0).mean()).dropna(subset="time")
+        read = words.assign(time=times.groupby(level="word").mean()).dropna(subset="time")
         slope = ols.coefficients(read[["word_position"]], read["time"], read["unit"])
-        tables["position_slopes"].append(keys | dict(slope.loc["word_position"]))
+        freedom = {"df": read["unit"].nunique() - 1}
+        tables["position_slopes"].append(keys | dict(slope.loc["word_position"]) | freedom)
         places = np.arange(1, int(read["word_position"].quantile(0.98)) + 1)
         curve = fit_additive("time ~ s(word_position)", read).effect("word_position", places, 1)
         tables["position_curves"] += [
@@ -50,37 +60,33 @@ def _words(evidence: Evidence, cell: Cell) -> pd.DataFrame:
     words = evidence.words(cell)
     counted = has_frequencies(words) or in_wordfreq(cell["language"])
     table = word_predictors(words, ["length", *["frequency"] * bool(counted)], np.nan)
-    table["unit"] = table["text" if cell["interval_over"] == "texts" else "sentence"]
+    table["unit"] = table["text" if evidence.units(cell) == "texts" else "sentence"]
     category = categories(words)
     return table if category is None else table.assign(category=category)
 
 
 def _times(evidence: Evidence, cell: Cell) -> pd.Series:
-    """Give the plausible times within 3 SD, indexed by word: readers' own, or else the means."""
+    """Give the plausible times within 3 SD, by word and reader, or else the means."""
     readings = evidence.corpus(cell["corpus"], cell["language"], "readings")
     for preferred in (readings["reader"].notna(), readings["skips"] != "zero"):
         readings = (
             readings[preferred[readings.index]] if preferred[readings.index].any() else readings
         )
-    placed = evidence.words(cell)[WORD_KEY].reset_index().merge(readings).set_index("index")
-    times = placed[cell["measure"]]
+    placed = evidence.words(cell)[WORD_KEY].reset_index(names="word").merge(readings)
+    times = placed.fillna({"reader": ""}).set_index(["word", "reader"])[cell["measure"]]
     if cell["measure"] in DURATIONS:
         times = times[times.between(1, IMPLAUSIBLE_MS)]
     return times[(times - times.mean()).abs() <= 3 * times.std()]
 
 
 def _variation(times: pd.Series, units: pd.Series) -> dict[str, float]:
-    """Give the coefficient of variation, with a jackknife interval over texts."""
+    """Give the coefficient of variation, with a jackknife interval over texts and readers."""
+    word, reader = (times.index.get_level_values(level) for level in ("word", "reader"))
     moments = pd.DataFrame({power: times**power for power in range(3)})
-    moments = moments.groupby(units[times.index].to_numpy()).sum()
-
-    def ratio(sums: Any) -> Any:
-        return np.sqrt(sums[2] * sums[0] / sums[1] ** 2 - 1)
-
-    whole, count = ratio(moments.sum()), len(moments)
-    error = ratio(moments.sum() - moments).std(ddof=0) * np.sqrt(count - 1)
-    low, high = stats.t.interval(0.95, count - 1, whole, error)
-    return {"estimate": whole, "low": low, "high": high}
+    moments = moments.groupby([units[word].to_numpy(), reader]).sum()
+    return as_row(
+        function_of_sums(lambda sums: np.sqrt(sums[2] * sums[0] / sums[1] ** 2 - 1), moments)
+    )
 
 
 def _category_effect(words: pd.DataFrame, response: pd.Series) -> dict[str, float]:

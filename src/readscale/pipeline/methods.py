@@ -47,6 +47,8 @@ METHODS = {
         f"fit/{name}": Method((f"{STAGES}.fit.stage", estimator_module(name)))
         for name in ESTIMATORS
     },
+    # Mixed models have an id of their own, so that a change to them spares least-squares fits.
+    "fit/mixed": Method((f"{STAGES}.fit.stage", estimator_module("linear"))),
 }
 
 

@@ -1,6 +1,6 @@
 """This module defines what every estimator takes and gives, and how its rows are split."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,6 +8,7 @@ import pandas as pd
 
 from readscale.regression.protocol import Protocol
 from readscale.stats import ols
+from readscale.stats.inference import Estimate
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Regression:
     # The same by delay in seconds, for a predictor that goes from one value to another.
     response: Callable[[str, Any, float, float], pd.DataFrame] | None = None
     interval: str = ""
+    # The sum of some terms' coefficients, with its test.
+    summed_effect: Callable[[Sequence[str]], Estimate] | None = None
 
 
 def splits(rows: pd.DataFrame, protocol: Protocol) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
@@ -39,7 +42,9 @@ def splits(rows: pd.DataFrame, protocol: Protocol) -> Iterator[tuple[pd.DataFram
     if protocol.folds is None:
         yield rows[rows["part"] != "test"], rows[rows["part"] == "test"]
         return
-    for _, test in rows.groupby(ols.contiguous_folds(len(rows), protocol.folds)):
+    folds = protocol.folds
+    numbers = ols.contiguous_folds(len(rows), folds) if isinstance(folds, int) else rows["fold"]
+    for _, test in rows.groupby(numbers):
         yield rows.drop(test.index), test
 
 

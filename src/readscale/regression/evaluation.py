@@ -17,7 +17,7 @@ from readscale.regression.estimator import Regression, Sample
 from readscale.regression.estimators import estimator_module
 from readscale.regression.formulas import write_formulas
 from readscale.regression.observations import Observations
-from readscale.regression.protocol import Protocol, names_in
+from readscale.regression.protocol import BY_TEXT, Protocol, names_in
 from readscale.regression.rows import Selection
 from readscale.stats import inference
 from readscale.stats.ensembles import ensemble_test
@@ -71,6 +71,10 @@ def evaluate(
         data = _standardised(data, formulas.full, list(predictors))
     units = "texts" if data["text"].nunique() >= ENOUGH_TEXTS else "sentences"
     clusters = data.groupby("text" if units == "texts" else "sentence").ngroup()
+    if protocol.centre == "text":
+        data = _centred(data, ["time", *names_in(formulas.full.fixed), *predictors])
+    if protocol.folds == BY_TEXT:
+        data = data.assign(fold=clusters)
     sample = Sample(data, clusters, observations.events_with(everything))
     baseline = regress_baseline(formulas.baseline, sample, protocol)
     full = regress(formulas.full, sample, protocol, baseline)
@@ -96,13 +100,21 @@ def evaluate(
     if baseline.singular or full.singular:
         notes.append("A fit is singular: a variance is 0 or a correlation is perfect.")
     freedom = full.n_parameters - baseline.n_parameters
-    estimate, test = _estimate(gain, clusters[gain.index], freedom, protocol)
-    metrics |= _outcomes(estimate, full, baseline, protocol) | _coefficients(full)
+    sampled = {units: clusters[gain.index]}
+    if protocol.is_mixed and "reader" in data:
+        readers = data["reader"][gain.index]
+        sampled |= {"readers": readers} if readers.nunique() >= inference.ENOUGH_READERS else {}
+    estimate, test = _estimate(gain, list(sampled.values()), freedom, protocol)
+    metrics |= (
+        _outcomes(estimate, full, baseline, protocol)
+        | _coefficients(full)
+        | _effect(full, protocol)
+    )
     time_unit = f"log {measure.unit}" if protocol.transform == "log" else measure.unit
     per = "SD" if protocol.standardise else "bit" if "surprisal_lag0" in data else "unit"
     method |= {
         "test": test,
-        "interval_over": "rows" if protocol.interval == "rows" else units,
+        "interval_over": "rows" if protocol.interval == "rows" else " and ".join(sampled),
         "coef_interval_over": full.interval or units,
         "coef_unit": f"{time_unit} per {per}",
     }
@@ -154,6 +166,21 @@ def _coefficients(full: Regression) -> dict[str, float]:
     return metrics
 
 
+def _effect(full: Regression, protocol: Protocol) -> dict[str, float]:
+    """Test whether the one predictor that the model adds has an effect, summed over its lags."""
+    added = [name for name in protocol.predictors if name not in protocol.against]
+    if not full.summed_effect or len(added) > 1:
+        return {}
+    effect = full.summed_effect(protocol.terms(added))
+    bounds = {"effect_low": effect.low, "effect_high": effect.high}
+    return {"effect": effect.mean, **bounds, "p_effect": effect.p_value}
+
+
+def _centred(data: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    values = data.filter(dict.fromkeys(names)).select_dtypes(["number", "bool"]).astype(float)
+    return data.assign(**(values - values.groupby(data["text"]).transform("mean")))
+
+
 def _floats(metrics: dict[str, Any]) -> dict[str, float]:
     return {name: float(value) for name, value in metrics.items()}
 
@@ -170,7 +197,7 @@ def _standardised(data: pd.DataFrame, formula: Formula, predictors: list[str]) -
 
 
 def _estimate(
-    gain: pd.Series, clusters: pd.Series, freedom: int, protocol: Protocol
+    gain: pd.Series, clusters: list[pd.Series], freedom: int, protocol: Protocol
 ) -> tuple[inference.Estimate, str]:
     # A useless addition makes held-out ΔLL negative, which is no finding.
     nested = protocol.is_nested

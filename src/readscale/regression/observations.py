@@ -56,9 +56,11 @@ def observe(
         raise ReadscaleError(f"The corpus has no {measure} times.")
     words = words.reset_index(drop=True)
     regressed = [] if protocol.published_table else names_in(protocol.right_side)
-    wanted = {*regressed, *(name for rule in protocol.exclude.values() for name in names_in(rule))}
+    wanted = protocol.columns
     covariates = [name for name in COVARIATES if name in wanted]
-    table = word_predictors(words, wanted, lag_before_text(protocol)).join(words.filter(covariates))
+    table = word_predictors(
+        words, wanted, lag_before_text(protocol), protocol.unknown_words == "rarest"
+    ).join(words.filter(covariates))
     notes = []
     if protocol.rows == "readers" and readings["reader"].notna().any():
         table = _by_reader(table, readings, measure, protocol, covariates)

@@ -5,6 +5,7 @@ import string
 import unicodedata
 from collections.abc import Callable, Collection
 
+import numpy as np
 import pandas as pd
 
 from readscale.errors import ReadscaleError
@@ -13,7 +14,7 @@ from readscale.regression.protocol import LAGGED, Protocol, split_lag
 
 
 def word_predictors(
-    words: pd.DataFrame, wanted: Collection[str], before_text: float
+    words: pd.DataFrame, wanted: Collection[str], before_text: float, keep_unknown: bool = False
 ) -> pd.DataFrame:
     """Give each word's place in its text, and those of `wanted` that follow from its spelling."""
     sentences = words.groupby(["text", "sentence"], sort=False)
@@ -25,18 +26,23 @@ def word_predictors(
         sentence_first=sentences.cumcount() == 0,
         sentence_last=sentences.cumcount(ascending=False) == 0,
     )
+    if "log_position" in wanted:
+        table["log_position"] = np.log(table["position"])
+    if "text_last" in wanted:
+        table["text_last"] = ~words.duplicated("text", keep="last")
     measure: dict[str, Callable[[pd.Series], pd.Series]] = {
         "length": lambda spelt: spelt.str.len().astype(float),
-        "frequency": lambda spelt: _frequency(words),
+        "frequency": lambda spelt: _frequency(words, keep_unknown),
+        "unigram": lambda _: words["unigram"],
         "has_punctuation": lambda spelt: spelt.map(lambda word: _has(word, "P")),
         "has_digit": lambda spelt: spelt.map(lambda word: _has(word, "Nd")),
         "sentence_last": lambda _: table["sentence_last"],
     }
     for base in LAGGED:
         lags = {name: split_lag(name)[1] for name in wanted if split_lag(name)[0] == base}
-        if lags:
+        if lags and (base != "unigram" or base in words):
             values = measure[base](words["word"]).groupby(words["text"])
-            fill = before_text if base in ("length", "frequency") else False
+            fill = before_text if base in ("length", "frequency", "unigram") else False
             for name in sorted(lags):
                 table[name] = values.shift(lags[name], fill_value=fill)
     return table
@@ -69,10 +75,10 @@ def has_frequencies(words: pd.DataFrame) -> bool:
     return "frequency" in words and bool(words["frequency"].notna().any())
 
 
-def _frequency(words: pd.DataFrame) -> pd.Series:
+def _frequency(words: pd.DataFrame, keep_unknown: bool) -> pd.Series:
     if has_frequencies(words):
         return words["frequency"]
-    return unigram_surprisal(words["word"], words["language"].iloc[0])
+    return unigram_surprisal(words["word"], words["language"].iloc[0], keep_unknown)
 
 
 def in_wordfreq(language: str) -> str | None:
@@ -83,8 +89,12 @@ def in_wordfreq(language: str) -> str | None:
     return listed if listed in wordfreq.available_languages() else None
 
 
-def unigram_surprisal(words: pd.Series, language: str) -> pd.Series:
-    """Give −log2 of wordfreq's probability, missing for a word that it does not know."""
+def unigram_surprisal(words: pd.Series, language: str, keep_unknown: bool = False) -> pd.Series:
+    """Give −log2 of wordfreq's probability, missing for a word that it does not know.
+
+    With `keep_unknown`, a curly apostrophe counts as a straight one, and a word that is still
+    unknown gets the probability of the language's rarest listed word.
+    """
     import wordfreq
 
     if not (listed := in_wordfreq(language)):
@@ -93,8 +103,12 @@ def unigram_surprisal(words: pd.Series, language: str) -> pd.Series:
             "Give the corpus a column of log frequencies, or use a protocol without them."
         )
 
+    rarest = min(wordfreq.get_frequency_dict(listed).values()) if keep_unknown else 0
+    if keep_unknown:
+        words = words.str.replace("[’ʼ]", "'", regex=True)
+
     def bits(word: str) -> float:
-        probability = wordfreq.word_frequency(word.strip(string.punctuation), listed)
+        probability = wordfreq.word_frequency(word.strip(string.punctuation), listed) or rarest
         return -math.log2(probability) if probability else math.nan
 
     return words.map(bits)

@@ -8,18 +8,21 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from readscale.errors import ReadscaleError
+from readscale.measures import MEASURES
 from readscale.regression.estimators import ESTIMATORS
 from readscale.regression.forms import FREE, OTHER, USUAL, check_form, column_of
-from readscale.schema import AnyNumberOf, OneOrMore, Schema
+from readscale.schema import AnyNumberOf, OneOrMore, Schema, added_later
 from readscale.stats.deconvolution.settings import PAPER, Deconvolution
 
 # Stands in a formula for a language model's predictors, at every lag.
 PLACEHOLDER = "predictors"
+# As `folds`, this leaves out one text at a time.
+BY_TEXT = "texts"
 # The columns that formulas and exclusions may name. The first group also come as NAME_lagN.
-LAGGED = ("length", "frequency", "has_punctuation", "has_digit", "sentence_last")
+LAGGED = ("length", "frequency", "unigram", "has_punctuation", "has_digit", "sentence_last")
 COMPUTED = (
     *("time", "time_z", "text", "sentence", "position", "reader", "word_type", "word_token"),
-    *("word_position", "sentence_first"),
+    *("word_position", "sentence_first", "log_position", "text_last"),
 )
 COVARIATES = (
     *("correct", "first_pass_skip", "saccade_length", "previous_fixated"),
@@ -92,6 +95,18 @@ def _condition(condition: str) -> str:
     return condition
 
 
+def _measure(name: str) -> str:
+    if name not in MEASURES:
+        raise ValueError(f"choose among {', '.join(MEASURES)}")
+    return name
+
+
+def _folds(folds: Any) -> int | str:
+    if folds != BY_TEXT and not (str(folds).removesuffix(".0").isdecimal() and int(folds) >= 2):
+        raise ValueError(f"choose a number of 2 or more, {BY_TEXT} or null")
+    return BY_TEXT if folds == BY_TEXT else int(folds)
+
+
 def _estimator(name: str) -> str:
     if name not in ESTIMATORS:
         raise ValueError(f"choose {', '.join(ESTIMATORS)}")
@@ -111,6 +126,8 @@ def _reason(name: str) -> str:
 class Protocol(Schema):
     """ΔLL compares a regression on `predictors` with one that has `against` in their place."""
 
+    # The measures of the study that it is used for; by default all. They change no single fit.
+    measures: AnyNumberOf[Annotated[str, AfterValidator(_measure)]] = Field((), exclude=True)
     rows: Literal["means", "readers"] = "means"
     skips: Literal["zero", "excluded"] = "zero"
     transform: Literal["none", "log"] = "none"
@@ -133,7 +150,10 @@ class Protocol(Schema):
     without: AnyNumberOf[Literal["frequency", "spillover"]] = ()
     # From the family's training text, a word's subwords are summed or averaged.
     frequency: Literal["wordfreq", "subwords", "subword_mean"] = "wordfreq"
+    # A word that wordfreq lacks loses its rows, or counts as the rarest word that it lists.
+    unknown_words: Literal["exclude", "rarest"] = added_later("exclude")
     standardise: bool = False
+    centre: Literal["none", "text"] = added_later("none")
 
     # By default additive where there is a smooth or the form is free, and otherwise linear.
     estimator: Annotated[str, AfterValidator(_estimator)] | None = None
@@ -142,7 +162,7 @@ class Protocol(Schema):
     bootstrap: Annotated[int, Field(ge=0)] = 0
     deconvolution: Annotated[Deconvolution, BeforeValidator(_deconvolution)] = Deconvolution()
 
-    folds: Annotated[int, Field(ge=2)] | None = 10
+    folds: Annotated[int | str, BeforeValidator(_folds)] | None = 10
     normalise: Literal["rows", "none"] = "rows"
     interval: Literal["texts", "rows"] = "texts"
     # Take every predictor, and each model's rows, from the authors' own tables.
@@ -168,6 +188,11 @@ class Protocol(Schema):
             raise ValueError("forms and pairs are for surprisal alone, with no entropy or against")
         if self.partition == "quarters" and self.folds:
             raise ValueError("quarters have their own test set, so set `folds: null`")
+        if self.centre != "none" and (
+            re.search(r"[(*:]", self.right_side)
+            or (self.transform, self.has_smooths) != ("none", False)
+        ):
+            raise ValueError("centre needs untransformed times, and a plain sum of columns")
         estimator = ESTIMATORS[self.estimator_name]
         if any(getattr(self, key) != value for key, value in estimator.requires.items()):
             raise ValueError(estimator.refusal)
@@ -180,6 +205,16 @@ class Protocol(Schema):
         return self.estimator or ("additive" if self.has_smooths else "linear")
 
     @property
+    def is_mixed(self) -> bool:
+        """Say whether it fits a linear mixed model to readers' own times."""
+        return (self.estimator_name, self.rows) == ("linear", "readers") and "|" in self.right_side
+
+    @property
+    def method(self) -> str:
+        """Name the method whose id is in its fits' fingerprints."""
+        return f"fit/{'mixed' if self.is_mixed else self.estimator_name}"
+
+    @property
     def has_smooths(self) -> bool:
         return FREE in self.forms or bool(re.search(r"\b(s|te)\(", self.right_side))
 
@@ -187,6 +222,12 @@ class Protocol(Schema):
     def is_plain_sum(self) -> bool:
         """Say whether the formula only adds up columns, with no lag, function or interaction."""
         return not re.search(r"[(*:]|_lag", self.right_side.replace("_lag0", ""))
+
+    @property
+    def columns(self) -> set[str]:
+        """List the columns that its formula and its exclusions name."""
+        rules = [*self.exclude.values(), "" if self.published_table else self.right_side]
+        return {name for rule in rules for name in names_in(rule)}
 
     def recorded_settings(self) -> dict[str, Any]:
         """Give the settings that a fit records as `protocol.KEY`: those that its estimator read."""

@@ -9,6 +9,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from readscale.analyses.differences import NEIGHBOUR
 from readscale.measures import MEASURES
 from readscale.report.lines import AXES, Axis, arrange, worth_drawing
 from readscale.report.style import (
@@ -19,7 +20,7 @@ from readscale.report.style import (
     log_axis,
     zero_line,
 )
-from readscale.results import is_plain
+from readscale.results import DATA, distinct_names, is_plain
 
 MOST_NAMES = 6
 TOOLTIP = ["model:N", "family:N", "context:N", "labels:N"]
@@ -32,9 +33,11 @@ def study_figures(
     coefficients: pd.DataFrame,
     corpus_titles: Mapping[str, str],
     planted: Mapping[str, Sequence[float]] | None = None,
+    differences: pd.DataFrame | None = None,
 ) -> list[Figure]:
-    """`planted` has a simulated corpus's true effects, by lag."""
+    """Draw the figures of the cells. `planted` has a simulated corpus's true effects, by lag."""
     figures = []
+    results = results.assign(reach=_reach_of_bars(results, differences))
     # Other forms, and pairs of models, have figures of their own.
     converged = results[results["dll"].notna() & is_plain(results)]
     for key, cells in converged.groupby(["corpus", "measure", "protocol"], sort=False):
@@ -48,6 +51,17 @@ def study_figures(
             chart = finish(chart, points, f"{title}: {section}", _remarks(points))
             figures.append(Figure(".".join([*key, name]), section, title, chart))
     return [*figures, *_validation_figures(results)]
+
+
+def _reach_of_bars(results: pd.DataFrame, differences: pd.DataFrame | None) -> Any:
+    """Give half the width of the interval on each cell's difference from its family's best."""
+    if differences is None:
+        return np.nan
+    is_within = differences["first_family"] == differences["second_family"]
+    paired = differences[is_within & (differences["second_is"] != NEIGHBOUR)]
+    reach = paired[[*DATA, "first"]].assign(reach=(paired["high"] - paired["low"]) / 2)
+    cells = results[DATA].assign(first=distinct_names(results))
+    return cells.merge(reach.drop_duplicates([*DATA, "first"]), how="left")["reach"].to_numpy()
 
 
 def _validation_figures(results: pd.DataFrame) -> Iterator[Figure]:
@@ -83,11 +97,11 @@ def _dll_charts(cells: pd.DataFrame) -> Iterator[Drawn]:
             continue
         is_total = (points["protocol.normalise"] == "none").all()
         rows = points["n_rows"] if is_total else 1
-        points = points.assign(
-            y=points["dll_per_row"] * rows,
-            low=points["dll_low"] * rows,
-            high=points["dll_high"] * rows,
-        )
+        y, low, high = (points[name] * rows for name in ("dll_per_row", "dll_low", "dll_high"))
+        if is_paired := points["reach"].notna().any():
+            reach = points["reach"].fillna(0) * rows
+            low, high = y - reach, y + reach
+        points = points.assign(y=y, low=low, high=high, is_paired=is_paired)
         style = _style(arranged, points)
         base = _base("ΔLL" if is_total else "ΔLL per row", _x_axis(axis, points))
         if axis.line_per == "model":
@@ -206,7 +220,13 @@ def _remarks(points: pd.DataFrame) -> list[str]:
         points["coef_interval_over" if "lag" in points else "interval_over"].unique()
     )
     remarks = [f"All: {shared}."] if (shared := points["shared"].iloc[0]) else []
-    remarks.append(f"Bars: 95% intervals over {units}.")
+    if "is_paired" in points and points["is_paired"].all():
+        remarks.append(
+            f"Bars: 95% intervals over {units.replace('rows', 'texts')} on the difference from the "
+            "family's best model with the same rows, which has no bar."
+        )
+    else:
+        remarks.append(f"Bars: 95% intervals over {units}.")
     if points["ensemble_sd"].notna().any():
         remarks.append("They leave out the noise of the fits' seeds.")
     if "planted" in points:

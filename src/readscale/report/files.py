@@ -28,13 +28,16 @@ class Report:
     def files(self) -> dict[str, str | bytes]:
         from readscale.report.figures import study_figures
         from readscale.report.page import write_page
+        from readscale.report.peaks import peak_figures
         from readscale.report.plots import finding_figures
         from readscale.report.render import render
 
         coefficients = tables.coefficients_table(self.runs)
         titles = {name: corpus["title"] for name, corpus in self.study["corpora"].items()}
         planted = {name: summary["planted"] for name, summary in self.summaries.items()}
-        figures = study_figures(self.results, coefficients, titles, planted)
+        points, differences = (self.findings.get(name) for name in ("peak_points", "differences"))
+        figures = [] if points is None else list(peak_figures(points, titles))
+        figures += study_figures(self.results, coefficients, titles, planted, differences)
         figures += finding_figures(self.findings)
         files: dict[str, str | bytes] = {
             "results.csv": to_csv(self.results),

@@ -64,6 +64,7 @@ def finding_figures(tables: Mapping[str, pd.DataFrame]) -> Iterator[Figure]:
 def _with_unit(plot: Plot, points: pd.DataFrame) -> Plot:
     measures = [MEASURES[name] for name in set(points.get("measure", ())) & MEASURES.keys()]
     unit = " or ".join(sorted({measure.unit for measure in measures}))
+    unit = f"log {unit}" if "log" in set(points.get("transform", ())) else unit
     return plot.model_copy(update={"y_title": plot.y_title.replace("{unit}", unit)})
 
 

@@ -13,6 +13,10 @@
 - {name: left-out, table: left_out_texts, title: Slope on size without each text, split: [corpus, measure, protocol], most: 6,
    panel: [language], x: text, x_title: Text left out, y_title: Slope for a tenfold size, colour: line}
 
+- {name: remedies, table: remedy_points, title: ΔLL by size with each model at its best setting, split: [protocol, line], panel: [corpus, language, measure],
+   x: parameters, x_title: Parameters, scale: log, y_title: ΔLL per row, colour: remedy, mark: lines, free: true,
+   note: Each text is tested with the setting that the other texts chose.}
+
 - {name: forms, table: form_gains, title: Held-out ΔLL by form and model, split: [protocol], panel: [dataset], free: true,
    x: form, x_title: Form, y_title: ΔLL, colour: model, note: "Bars: 95% intervals over texts or sentences."}
 - {name: link, table: links, title: Slowdown by surprisal, split: [protocol, corpus, measure], panel: [language, model],

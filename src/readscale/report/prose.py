@@ -10,6 +10,7 @@ from readscale.labels import Label, has_label, shared_labels
 from readscale.languages import LANGUAGE_NAMES
 from readscale.measures import EYE_MEASURES, MEASURES
 from readscale.regression.estimators import ESTIMATORS
+from readscale.regression.protocol import BY_TEXT
 from readscale.results import is_corrected
 
 OUTSIDE = Label.OUTSIDE_LANGUAGES
@@ -104,6 +105,10 @@ def _regression(name: str, cells: pd.DataFrame, study: Mapping[str, Any]) -> str
             f"Frequency was {whose}".replace("wordfreq's", f"wordfreq's ({CITATIONS['wordfreq']})")
             + "."
         )
+    if among("protocol.unknown_words"):
+        said.append("A word that wordfreq lacks counted as the rarest that it lists.")
+    if among("protocol.centre"):
+        said.append("Times and predictors were centred within each text.")
     estimator = cells["protocol.estimator"].iloc[0]
     citation = ESTIMATORS[estimator].citation
     cited = f" ({citation})" if citation else ", by maximum likelihood"
@@ -127,7 +132,8 @@ def _testing(cells: pd.DataFrame) -> Iterator[str]:
     ):
         half = f" of the {partition} half" if partition in ("even", "odd") else ""
         in_sample = "on a held-out quarter" if partition == "quarters" else "on the fitted rows"
-        yield (in_sample if pd.isna(folds) else f"on held-out rows in {folds} folds") + half
+        held_out = "texts, one at a time" if folds == BY_TEXT else f"rows in {folds} folds"
+        yield (in_sample if pd.isna(folds) else f"on held-out {held_out}") + half
 
 
 def _listed(items: Any, conjunction: str = "and") -> str:

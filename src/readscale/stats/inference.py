@@ -1,7 +1,12 @@
-"""Intervals and tests for the mean of paired differences."""
+"""This module gives intervals and tests that count texts, and not rows, as independent.
 
-from collections.abc import Sequence
+Its functions take sums by cluster. Where those are indexed by two crossed factors, such as text
+and reader, both count as samples.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,6 +15,11 @@ from scipy import stats
 
 from readscale.errors import ReadscaleError
 
+# With fewer readers than this, an interval is about those very readers.
+ENOUGH_READERS = 5
+# With fewer than this, readers' gains are too skewed for the usual two-way interval to hold 95%.
+MANY_READERS = 30
+
 
 @dataclass(frozen=True)
 class Estimate:
@@ -17,45 +27,121 @@ class Estimate:
     low: float
     high: float
     p_value: float
+    df: float = np.inf  # the degrees of freedom of the t interval
 
 
-def clustered_mean(values: pd.Series, clusters: pd.Series, one_sided: bool) -> Estimate:
-    """A 95% t interval, and a test against zero, that count clusters as the independent units."""
+def clustered_mean(
+    values: pd.Series, clusters: pd.Series | list[pd.Series], one_sided: bool
+) -> Estimate:
+    """Give a mean with its 95% t interval over clusters, and a test against zero."""
     groups = values.groupby(clusters)
     return ratio_over_clusters(groups.sum(), groups.size(), one_sided)
 
 
 def ratio_over_clusters(sums: pd.Series, sizes: pd.Series, one_sided: bool = False) -> Estimate:
-    """`clustered_mean`, from each cluster's sum and number of rows."""
-    error = np.sqrt(_variance_of_total(sums, sizes)) / sizes.sum()
-    return _by_t(sums.sum() / sizes.sum(), error, len(sums) - 1, one_sided)
+    """Give `clustered_mean`, from each cluster's sum and number of rows."""
+    variance, freedom = _variance_of_total(sums, sizes)
+    return _by_t(sums.sum() / sizes.sum(), np.sqrt(variance) / sizes.sum(), freedom, one_sided)
 
 
 def total_over_strata(
     strata: Sequence[tuple[pd.Series, pd.Series]], noise: Sequence[tuple[float, int]] = ()
 ) -> Estimate:
-    """The sum over corpora of their clusters' sums, with Welch's degrees of freedom.
+    """Sum the clusters' sums over corpora, with Welch's degrees of freedom.
 
     `noise` has any other variances of that sum, each with its degrees of freedom.
     """
-    own = [(_variance_of_total(sums, sizes), len(sums) - 1) for sums, sizes in strata]
+    own = [_variance_of_total(sums, sizes) for sums, sizes in strata]
     variances, freedoms = np.array([*own, *noise]).T
     freedom = variances.sum() ** 2 / (variances**2 / freedoms).sum() if variances.any() else 1
     return _by_t(sum(sums.sum() for sums, _ in strata), np.sqrt(variances.sum()), freedom, False)
 
 
-def _variance_of_total(sums: pd.Series, sizes: pd.Series) -> float:
-    if len(sums) < 2:
+def jackknife(estimate: float, left_out: ArrayLike) -> Estimate:
+    """Give a t interval and a two-sided test, from the estimates that each left out one cluster."""
+    values = np.asarray(left_out, float)
+    return _by_t(estimate, values.std() * np.sqrt(len(values) - 1), len(values) - 1, False)
+
+
+def function_of_sums(function: Callable[[Any], Any], sums: pd.DataFrame) -> Estimate:
+    """Apply a function to the totals of some columns, and give it a jackknife interval."""
+
+    def variance_of(table: pd.DataFrame) -> float:
+        return float(function(table.sum() - table).var(ddof=0) * (len(table) - 1))
+
+    variance, freedom = _over_both_factors(variance_of, sums)
+    return _by_t(function(sums.sum()), np.sqrt(variance), freedom, False)
+
+
+def ratio_of_sums(numerators: ArrayLike, denominators: ArrayLike) -> Estimate:
+    """Divide one sum over clusters by another, with a jackknife interval."""
+    sums = pd.DataFrame({"above": numerators, "below": denominators})
+    return function_of_sums(lambda totals: totals["above"] / totals["below"], sums)
+
+
+def relative_difference(total: Callable[[float, float], Estimate]) -> Estimate | None:
+    """Give a first total less a second, as a share of the second, unless that could be 0.
+
+    `total` estimates their sum under any two weights.
+    """
+    second, difference = total(0, 1), total(1, -1)
+    if second.low <= 0:
+        return None
+    share = difference.mean / second.mean
+    # This sum is 0, and it varies as the share does.
+    rest = total(1 / second.mean, -(1 + share) / second.mean)
+    return Estimate(share, share + rest.low, share + rest.high, difference.p_value, rest.df)
+
+
+def crossed_mean(table: ArrayLike) -> Estimate:
+    """Give the mean of a table whose rows and columns are both samples, as of texts × languages."""
+    values = np.asarray(table, float)
+    rows, columns = values.shape
+    by_row, by_column = values.mean(axis=1, keepdims=True), values.mean(axis=0, keepdims=True)
+    residuals = values - by_row - by_column + values.mean()
+    error = (residuals**2).sum() / ((rows - 1) * (columns - 1))
+    mean_squares = (columns * by_row.var(ddof=1), rows * by_column.var(ddof=1))
+    variance = (sum(max(square, error) for square in mean_squares) - error) / values.size
+    return _by_t(values.mean(), np.sqrt(variance), min(rows, columns) - 1, False)
+
+
+def slope_weights(x: ArrayLike) -> np.ndarray:
+    """Give the weights whose product with some values is their least-squares slope on `x`."""
+    centred = np.asarray(x, float) - np.mean(np.asarray(x, float))
+    return centred / (centred @ centred)
+
+
+def _variance_of_total(sums: pd.Series, sizes: pd.Series) -> tuple[float, int]:
+    def variance_of(table: pd.DataFrame) -> float:
+        deviations = table["sums"] - table["sizes"] * table["sums"].sum() / table["sizes"].sum()
+        return float((deviations**2).sum() * len(table) / (len(table) - 1))
+
+    return _over_both_factors(variance_of, pd.DataFrame({"sums": sums, "sizes": sizes}))
+
+
+def _over_both_factors(
+    variance_of: Callable[[pd.DataFrame], float], sums: pd.DataFrame
+) -> tuple[float, int]:
+    """Give a variance and its degrees of freedom, over one factor or over two that are crossed.
+
+    The variance over two is V(text) + V(reader) - V(text × reader), and no less than either one's.
+    With few readers, the last term is not subtracted.
+    """
+    texts, *others = (sums.groupby(level=at).sum() for at in range(sums.index.nlevels))
+    if len(texts) < 2:
         raise ReadscaleError("An interval needs at least two texts or sentences.")
-    deviations = sums - sizes * sums.sum() / sizes.sum()
-    return float((deviations**2).sum() * len(sums) / (len(sums) - 1))
+    if not others or len(readers := others[0]) < ENOUGH_READERS:
+        return variance_of(texts), len(texts) - 1
+    one_way = variance_of(texts), variance_of(readers)
+    counted_twice = variance_of(sums) if len(readers) >= MANY_READERS else 0
+    return max(sum(one_way) - counted_twice, *one_way), min(len(texts), len(readers)) - 1
 
 
 def _by_t(mean: float, error: float, freedom: float, one_sided: bool) -> Estimate:
     ratio = mean / error if error else np.copysign(np.inf, mean) if mean else 0.0
     p_value = stats.t.sf(ratio, freedom) if one_sided else 2 * stats.t.sf(abs(ratio), freedom)
     half_width = stats.t.ppf(0.975, freedom) * error
-    return Estimate(mean, mean - half_width, mean + half_width, p_value)
+    return Estimate(mean, mean - half_width, mean + half_width, p_value, freedom)
 
 
 def rowwise_mean(values: pd.Series, draws: int = 500) -> Estimate:

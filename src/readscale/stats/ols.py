@@ -1,10 +1,13 @@
 """Ordinary least squares: held-out likelihoods, and coefficients with clustered intervals."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from readscale.errors import ReadscaleError
+from readscale.stats.inference import Estimate, jackknife
 
 
 def contiguous_folds(rows: int, folds: int) -> NDArray[np.int64]:
@@ -24,8 +27,48 @@ def held_out(predictors: pd.DataFrame, response: pd.Series, folds: int) -> pd.Da
             raise ReadscaleError(f"Without fold {fold + 1}, the predictors are collinear.")
         residual[test] = observed[test] - design[test] @ slopes
         variance[test] = squares[0] / ((~test).sum() - rank)
+    return _normal_errors(pd.Series(residual, response.index), variance)
+
+
+class LeaveOneOut:
+    """These are the least-squares fits that each leave out one cluster of rows, such as a text."""
+
+    def __init__(self, predictors: pd.DataFrame, response: pd.Series, clusters: pd.Series) -> None:
+        design = _design(predictors, response)
+        self.terms, self.response = ["intercept", *predictors.columns], response
+        self.cluster = pd.factorize(clusters)[0]
+        # With orthonormal columns, taking a cluster out of the cross-products loses no precision.
+        self.basis, self.triangle = np.linalg.qr(design)
+        observed, width = response.to_numpy(float), design.shape[1]
+        self.whole = self.basis.T @ observed
+        residual = observed - self.basis @ self.whole
+        slopes, variances = [], []
+        for rows in response.groupby(self.cluster).indices.values():
+            part, errors = self.basis[rows], residual[rows]
+            rest = np.eye(width) - part.T @ part
+            freedom = len(observed) - len(rows) - width
+            if freedom < 1 or np.linalg.eigvalsh(rest)[0] < 1e-10:
+                raise ReadscaleError("Without one of the texts, the predictors are collinear.")
+            shift = np.linalg.solve(rest, part.T @ errors)
+            slopes.append(self.whole - shift)
+            squares = residual @ residual - errors @ errors - shift @ part.T @ errors
+            variances.append(squares / freedom)
+        self.slopes, self.variances = np.array(slopes), np.array(variances)
+
+    def errors(self) -> pd.DataFrame:
+        """Give each row's `residual` and `loglik`, under the fit that left out its cluster."""
+        residual = self.response - (self.basis * self.slopes[self.cluster]).sum(axis=1)
+        return _normal_errors(residual, self.variances[self.cluster])
+
+    def summed_effect(self, terms: Sequence[str]) -> Estimate:
+        """Sum the coefficients of some terms, with a jackknife interval and test over clusters."""
+        weights = np.linalg.solve(self.triangle.T, np.isin(self.terms, terms).astype(float))
+        return jackknife(self.whole @ weights, self.slopes @ weights)
+
+
+def _normal_errors(residual: pd.Series, variance: NDArray[np.float64]) -> pd.DataFrame:
     loglik = -0.5 * (np.log(2 * np.pi * variance) + residual**2 / variance)
-    return pd.DataFrame({"residual": residual, "loglik": loglik}, index=response.index)
+    return pd.DataFrame({"residual": residual, "loglik": loglik})
 
 
 def coefficients(

@@ -16,6 +16,39 @@ wilcox2023-entropy-instead:
   predictors: [shannon_sum]
   against: [surprisal]
 
+# Ours. It takes the differences between texts out of the regression. Its definition is frozen.
+adjusted: &adjusted
+  exclude:
+    text_end: text_last
+  formula: >-
+    length_lag0 + length_lag1 + length_lag2 + frequency_lag0 + frequency_lag1 + frequency_lag2
+    + log_position + predictors
+  unknown_words: rarest
+  centre: text
+  folds: texts
+  share_rows: study
+
+adjusted-fixated:
+  <<: *adjusted
+  skips: excluded
+
+# With a second control for frequency, counted in a trained family's text.
+adjusted-unigram:
+  <<: *adjusted
+  formula: >-
+    length_lag0 + length_lag1 + length_lag2 + frequency_lag0 + frequency_lag1 + frequency_lag2
+    + unigram_lag0 + unigram_lag1 + unigram_lag2 + log_position + predictors
+
+adjusted-entropy-added:
+  <<: *adjusted
+  predictors: [surprisal, shannon_sum]
+  against: [surprisal]
+
+adjusted-entropy-instead:
+  <<: *adjusted
+  predictors: [shannon_sum]
+  against: [surprisal]
+
 # The paper's own digits, from its own tables.
 wilcox2023-published:
   <<: *wilcox2023
@@ -136,5 +169,14 @@ shain2024: &shain2024
 shain2024-cdr:
   <<: *shain2024
   estimator: deconvolution
+  lags: 0
+  formula: length + frequency + sentence_last + saccade_length + predictors
+
+# A deconvolution by least squares. It has no seed, so it gives the same answer every time.
+shain2024-cdr-linear:
+  <<: *shain2024
+  estimator: linear_deconvolution
+  transform: log
+  forms: [prob, surp_1/2, surp_3/4, surp_1, surp_4/3, surp_2, surp_1+prob]
   lags: 0
   formula: length + frequency + sentence_last + saccade_length + predictors

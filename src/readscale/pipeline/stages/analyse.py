@@ -10,7 +10,7 @@ import pandas as pd
 
 from readscale.analyses.claims import judge
 from readscale.analyses.evidence import Evidence
-from readscale.analyses.settings import analysis_module
+from readscale.analyses.settings import KEPT_COLUMNS, PAPERS_TESTS, analysis_module
 from readscale.console import say
 from readscale.pipeline import folders
 from readscale.pipeline.artifacts import Artifact, Record, origin_of
@@ -68,10 +68,13 @@ def analyse(
     tables: dict[str, pd.DataFrame] = {}
     for name, settings in spec.analyses.chosen().items():
         findings = import_module(analysis_module(name)).find(evidence, settings)
-        tables |= {key: _tidy(table) for key, table in findings.items() if len(table)}
+        tables |= {key: _tidy(key, table) for key, table in findings.items() if len(table)}
     return tables | {"claims": judge(spec.claims, tables | {"results": results})}
 
 
-def _tidy(rows: Sequence[dict[str, Any]] | pd.DataFrame) -> pd.DataFrame:
+def _tidy(name: str, rows: Sequence[dict[str, Any]] | pd.DataFrame) -> pd.DataFrame:
     table = pd.DataFrame(rows).dropna(axis=1, how="all").reset_index(drop=True).infer_objects()
-    return table.astype({name: "str" for name in table if table[name].dtype.kind == "O"})
+    table = table.reindex(columns=table.columns.union(KEPT_COLUMNS.get(name, []), sort=False))
+    if name in PAPERS_TESTS:
+        table["papers_own_test"] = PAPERS_TESTS[name]
+    return table.astype({column: "str" for column in table if table[column].dtype.kind == "O"})

@@ -37,7 +37,6 @@ from readscale.pipeline.specs import (
     TrackSpec,
     TrainSpec,
 )
-from readscale.regression.forms import USUAL
 
 # Where a list is given, a file or a model that cannot be had is added to it, and is no error.
 Needs = list[str] | None
@@ -85,7 +84,12 @@ def _named_paths(plan: Plan) -> set[Path]:
     """List the user's files and model folders that the study reads."""
     sources = [source for spec in plan.score for source in spec.models.values()]
     files = [file for spec in plan.prepare for file in spec.files.values()]
-    files += [file for spec in plan.train for text in spec.texts.values() for file in text]
+    files += [
+        file
+        for spec in plan.train
+        for text in (spec.texts | spec.treebanks).values()
+        for file in text
+    ]
     files += filter(None, (getattr(source, "file", None) for source in sources))
     names = [*(source.id for source in sources), *(file.path for file in files if file.local)]
     return {Path(name).expanduser().resolve() for name in names}
@@ -110,7 +114,7 @@ def plan_study(study: Study, grid: Grid, needs: Needs = None, earlier: EarlierPi
         FitSpec(
             name=name,
             libraries=frequencies,
-            methods=_ids(f"fit/{c.protocol.for_form(USUAL).estimator}" for c in comparisons),
+            methods=_ids(c.protocol.method for c in comparisons),
             comparisons=tuple(comparisons),
         )
         for name, comparisons in grid.comparisons.items()
@@ -119,7 +123,7 @@ def plan_study(study: Study, grid: Grid, needs: Needs = None, earlier: EarlierPi
     return Plan(
         prepare=[prepare_spec(name, corpus, needs) for name, corpus in study.corpora.items()],
         train=[_train_spec(name, study.families[name], grid, needs) for name in study.families],
-        score=[_score_spec(name, grid, needs, earlier) for name in study.families],
+        score=[_score_spec(name, study, grid, needs, earlier) for name in study.families],
         fit=fits,
         analyse=AnalyseSpec(
             name=study.study,
@@ -180,10 +184,9 @@ def _train_spec(name: str, family: Family, grid: Grid, needs: Needs) -> TrainSpe
     for (key, recipe), language in product(recipes.items(), languages):
         if recipe.kind == "pcfg":
             with _noting(needs, f"the treebank of {key}"):
-                first, *others = text_sources(text.filled(recipe.treebank, language))
-                if others:
-                    raise ReadscaleError(f"families.{name}.models.{key}.treebank: name one file.")
-                treebanks[f"{key}/{language}"] = first
+                treebanks[f"{key}/{language}"] = text_sources(
+                    text.filled(recipe.treebank, language)
+                )
     return TrainSpec(
         name=name,
         methods=_ids(["train/text", *(f"train/{recipe.trainer}" for recipe in recipes.values())]),
@@ -201,12 +204,14 @@ def _train_spec(name: str, family: Family, grid: Grid, needs: Needs) -> TrainSpe
     )
 
 
-def _score_spec(family: str, grid: Grid, needs: Needs, earlier: EarlierPins) -> ScoreSpec:
+def _score_spec(
+    family: str, study: Study, grid: Grid, needs: Needs, earlier: EarlierPins
+) -> ScoreSpec:
     sources, cells = dict(grid.sources[family]), tuple(grid.scores[family])
-    languages = sorted({cell.language for cell in cells})
+    places = {(cell.corpus, cell.language): study.corpora[cell.corpus].format for cell in cells}
     for name, source in sources.items():
         with _noting(needs, f"the model {name}"):
-            sources[name] = source.pinned(name, languages, earlier)
+            sources[name] = source.pinned(name, places, earlier)
     methods = _ids(f"score/{source.module}" for source in sources.values())
     return ScoreSpec(name=family, methods=methods, models=sources, cells=cells)
 

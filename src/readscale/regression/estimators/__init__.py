@@ -21,6 +21,14 @@ class Estimator:
     citation: str = ""
 
 
+_OF_EVENTS = {
+    "rows": "readers",
+    "partition": "quarters",
+    "lags": 0,
+    "standardise": False,
+    "centre": "none",
+    "is_plain_sum": True,
+}
 ESTIMATORS = {
     "linear": Estimator(
         requires={"has_smooths": False},
@@ -34,19 +42,19 @@ ESTIMATORS = {
         citation="Wood 2017",
     ),
     "deconvolution": Estimator(
-        requires={
-            "rows": "readers",
-            "partition": "quarters",
-            "lags": 0,
-            "transform": "none",
-            "standardise": False,
-            "is_plain_sum": True,
-        },
+        requires=_OF_EVENTS | {"transform": "none"},
         refusal="a deconvolution needs readers' untransformed times, the partition quarters, "
         "`lags: 0` and a plain sum of columns",
         settings=("deconvolution",),
         needs_events=True,
         citation="Shain & Schuler 2024",
+    ),
+    "linear_deconvolution": Estimator(
+        requires=_OF_EVENTS | {"has_smooths": False},
+        refusal="a linear deconvolution needs readers' times, the partition quarters, `lags: 0`, "
+        "a plain sum of columns and no free form",
+        needs_events=True,
+        citation="after Shain & Schuler 2021",
     ),
 }
 

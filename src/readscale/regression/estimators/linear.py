@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from readscale.regression.estimator import Regression, Sample, splits, with_interval
-from readscale.regression.protocol import Protocol
+from readscale.regression.protocol import BY_TEXT, Protocol
 from readscale.stats import ols
 from readscale.stats.mixed.columns import INTERCEPT
 from readscale.stats.mixed.design import build_design
@@ -24,10 +24,13 @@ def regress(
     in_quarters = protocol.partition == "quarters"
     rows = next(splits(sample.rows, protocol))[0] if in_quarters else sample.rows
     model = fit(rows, start.model if start else None)
-    converged = model.converged
+    converged, summed_effect = model.converged, None
     if not protocol.is_held_out:
         errors = pd.DataFrame({"residual": model.residuals, "loglik": row_logliks(model)})
-    elif protocol.folds and not formula.random:
+    elif protocol.folds == BY_TEXT and not formula.random:
+        left_out = ols.LeaveOneOut(*_matrices(model), sample.clusters)
+        errors, converged, summed_effect = left_out.errors(), True, left_out.summed_effect
+    elif isinstance(protocol.folds, int) and not formula.random:
         errors, converged = ols.held_out(*_matrices(model), protocol.folds), True
     else:
         parts = []
@@ -60,6 +63,7 @@ def regress(
         effect,
         None,
         interval,
+        summed_effect,
     )
 
 

@@ -15,7 +15,7 @@ from readscale.pipeline.specs import FitSpec
 from readscale.regression.forms import USUAL
 from readscale.regression.observations import Observations, observe
 from readscale.regression.predictors import in_wordfreq, model_predictors
-from readscale.regression.protocol import Protocol
+from readscale.regression.protocol import Protocol, split_lag
 from readscale.regression.rows import Selection, select_rows
 
 # What results call frequencies that were counted in a family's training text.
@@ -63,7 +63,7 @@ class Planner:
         scored = [stored.table["uncorrected"].notna() for stored in scores]
         selections = select_rows(observations, predictors, scored, comparison.protocol)
 
-        method = f"fit/{protocols[0].estimator}"
+        method = protocols[0].method
         method_id = self.spec.methods[method]
         shared = digest(method_id, settings, *data)
         for at, (member, selection) in enumerate(zip(members, selections, strict=True)):
@@ -89,19 +89,21 @@ class Planner:
         protocol, language = comparison.protocol.for_form(USUAL), comparison.language
         shared = comparison.model_copy(update={"protocol": protocol})
         settings = shared.model_dump_json(exclude={"members", "text_family"})
-        counts = None
-        if comparison.text_family and (
+        is_counted = bool(comparison.text_family) and (
             protocol.frequency != "wordfreq" or not in_wordfreq(language)
-        ):
+        )
+        wants_unigram = any(split_lag(name)[0] == "unigram" for name in protocol.columns)
+        counts = None
+        if comparison.text_family and (is_counted or wants_unigram):
             counts = folders.text_file(comparison.text_family, language)
         if (settings, counts) not in self.observed:
             words, readings, fixations = (
                 self._table(name, language) for name in folders.CORPUS_TABLES
             )
             if counts:
-                words = self._with_counted_frequency(words, counts, protocol)
+                words = self._with_counts(words, counts, protocol, is_counted)
             observations = observe(words, readings, comparison.measure, protocol, fixations)
-            observations = _with_frequency_source(observations, protocol, counted=bool(counts))
+            observations = _with_frequency_source(observations, protocol, is_counted)
             tables = (observations.table, observations.events)
             data = [table_digest(table) for table in tables if table is not None]
             self.observed[settings, counts] = observations, [settings, data, observations.frequency]
@@ -114,10 +116,13 @@ class Planner:
         table = self.inputs.corpus(self.spec.name, name)
         return table if table.empty else table[table["language"] == language]
 
-    def _with_counted_frequency(
-        self, words: pd.DataFrame, counts: Path, protocol: Protocol
+    def _with_counts(
+        self, words: pd.DataFrame, counts: Path, protocol: Protocol, as_frequency: bool
     ) -> pd.DataFrame:
+        """Add the training text's unigram surprisal, as `frequency` or beside it as `unigram`."""
         unigrams = self.inputs.table(counts).table.set_index("word").loc[words["word"].map(digest)]
+        if not as_frequency:
+            return words.assign(unigram=unigrams["bits"].to_numpy())
         pieces = unigrams["tokens"] if protocol.frequency == "subword_mean" else 1
         return words.assign(frequency=(unigrams["bits"] / pieces).to_numpy())
 

@@ -1,0 +1,263 @@
+"""Simulates studies with a known answer, to check that intervals and tests hold their level.
+
+Texts differ in length and in their own effects, and the noise has heavy tails. The tests run the
+same simulations fewer times.
+"""
+
+from collections.abc import Callable
+from functools import cache, partial
+
+import numpy as np
+import pandas as pd
+from verdicts import check, finish
+
+from readscale.analyses.evidence import as_columns, as_row, by_language
+from readscale.analyses.settings import Claim
+from readscale.analyses.verdicts import LEVEL, Intervals, Verdict, decide
+from readscale.stats import ols
+from readscale.stats.bracket import bracket_peak
+from readscale.stats.inference import (
+    Estimate,
+    clustered_mean,
+    crossed_mean,
+    ratio_of_sums,
+    ratio_over_clusters,
+    relative_difference,
+    slope_weights,
+    total_over_strata,
+)
+from readscale.stats.mixed.design import build_design
+from readscale.stats.mixed.formula import parse_formula
+from readscale.stats.mixed.model import fit_design
+from readscale.stats.mixed.row_errors import row_logliks
+from readscale.stats.selection import weighted_over_choices
+
+Random = np.random.Generator
+RUNS, MIXED_RUNS, LEAST_COVERAGE, TEXTS = 2000, 500, 0.93, 10
+SIZES = np.linspace(7, 10, 7)  # log10 parameters
+CURVES = {
+    "symmetric": 0.035 - 0.006 * (SIZES - 8.5) ** 2,
+    "lopsided": np.array([0.010, 0.037, 0.035, 0.033, 0.030, 0.027, 0.023]),
+    "rising": 0.01 * SIZES,
+}
+
+
+def holds(estimate: Estimate, truth: float) -> bool:
+    return bool(estimate.low <= truth <= estimate.high)
+
+
+def gains(random: Random, curve: np.ndarray) -> np.ndarray:
+    """Draw ΔLL per row, as texts × models. Models of like size err alike."""
+    scale = random.gamma(16, 1 / 16, (TEXTS, 1))
+    drift = 0.003 * random.standard_t(4, (TEXTS, len(curve))).cumsum(axis=1)
+    return scale * curve + drift + random.normal(0, 0.005, (TEXTS, 1))
+
+
+def summed_effect(random: Random, slope: float) -> bool:
+    """Surprisal and the noise both drift within a text, and each text has its own slope."""
+    text = np.repeat(range(TEXTS), random.integers(100, 300, TEXTS))
+
+    def drifting(values: np.ndarray) -> np.ndarray:
+        return np.convolve(values, 0.6 ** np.arange(8))[: len(text)]
+
+    bits = drifting(random.gamma(2, 2, len(text)))
+    lags = pd.DataFrame({f"lag{lag}": np.roll(bits, lag) for lag in range(3)})
+    own_slope = slope + random.normal(0, 0.5, TEXTS)[text]
+    noise = drifting(20 * random.standard_t(4, len(text))) * random.gamma(8, 1 / 8, TEXTS)[text]
+    table = lags.assign(time=own_slope * (0.6 * lags["lag0"] + 0.4 * lags["lag1"]) + noise)
+    table -= table.groupby(text).transform("mean")
+    fits = ols.LeaveOneOut(table[list(lags)], table["time"], pd.Series(text))
+    return holds(fits.summed_effect(list(lags)), slope)
+
+
+def difference(random: Random) -> bool:
+    curve, rows = CURVES["symmetric"], pd.Series(random.integers(700, 1300, TEXTS))
+    table = gains(random, curve)
+    return holds(ratio_over_clusters(rows * (table[:, 1] - table[:, 3]), rows), curve[1] - curve[3])
+
+
+def relative_slope(random: Random) -> bool:
+    curve, rows = CURVES["lopsided"], random.integers(700, 1300, TEXTS)
+    sums, weights = rows[:, None] * gains(random, curve), slope_weights(SIZES)
+    return holds(ratio_of_sums(sums @ weights, sums.mean(axis=1)), curve @ weights / curve.mean())
+
+
+def pooled_slope(random: Random, text_sd: float, language_sd: float) -> bool:
+    table = random.normal(0, text_sd, (12, 1)) + random.normal(0, language_sd, 11)
+    rows = pd.DataFrame(random.integers(100, 250, table.shape))
+    sums = rows * (table + random.standard_t(4, table.shape))
+    # Each language lacks one of the texts.
+    parts = {
+        language: (sums[language].drop(language), rows[language].drop(language))
+        for language in rows
+    }
+    return holds(crossed_mean(by_language(parts)), 0)
+
+
+def crossed(random: Random, mean: float, text_sd: float, reader_sd: float) -> pd.Series:
+    """Draw a value for each text and each of 30 readers."""
+    table = random.normal(mean, text_sd, (TEXTS, 1)) + random.normal(0, reader_sd, 30)
+    return pd.DataFrame(table + 0.3 * random.standard_t(4, table.shape)).stack()
+
+
+def over_readers(random: Random, text_sd: float, reader_sd: float) -> bool:
+    values = crossed(random, 1, text_sd, reader_sd)
+    rows = pd.Series(random.integers(30, 50, len(values)), values.index)
+    return holds(ratio_over_clusters(values * rows, rows), 1)
+
+
+def relative_over_readers(random: Random) -> bool:
+    gain = crossed(random, 2, 0.6, 0.6)
+    return holds(ratio_of_sums(0.3 * gain + crossed(random, 0, 0.2, 0.2), gain), 0.3)
+
+
+def over_corpora(random: Random, as_share: bool) -> bool:
+    """Two forms are compared in two corpora, of which one is four times the other's size."""
+    seconds = [size * crossed(random, 2, 0.6, 0.6) for size in (1, 4)]
+    firsts = [
+        1.1 * s + size * crossed(random, 0, 0.2, 0.2)
+        for s, size in zip(seconds, (1, 4), strict=True)
+    ]
+
+    def total(one: float, other: float) -> Estimate:
+        sums = [one * first + other * second for first, second in zip(firsts, seconds, strict=True)]
+        return total_over_strata([(part, part * 0 + 1) for part in sums])
+
+    if not as_share:
+        return holds(total(1, -1), 0.1 * 2 * 5 * len(seconds[0]))
+    return (share := relative_difference(total)) is not None and holds(share, 0.1)
+
+
+def position_slope(random: Random) -> bool:
+    """One text's 200 sentences are the clusters, and each has its own level and slope."""
+    lengths = random.integers(4, 25, 200)
+    sentence = pd.Series(np.repeat(range(200), lengths))
+    place = sentence.groupby(sentence).cumcount()
+    level, slope = (random.normal(0, spread, 200)[sentence] for spread in (30, 3))
+    times = level + (slope - 2) * place + 40 * random.standard_t(4, len(place))
+    _, low, high = ols.coefficients(place.to_frame("x"), times, sentence).loc["x"]
+    return bool(low <= -2 <= high)
+
+
+def chosen_slope(random: Random, advantage: float) -> Estimate:
+    """Five models choose among four settings, of which the last helps large models the most."""
+    rows, curve = random.integers(700, 1300, TEXTS), np.linspace(0.035, 0.025, 5)
+    shared = gains(random, curve)
+    by_setting = random.normal(0, 0.003, (TEXTS, 4))  # which a text does to all models alike
+    tables = []
+    for model in range(5):
+        noise = by_setting + 0.002 * random.standard_t(4, (TEXTS, 4))
+        bonus = advantage * model / 4 * np.eye(4)[-1]
+        tables.append(rows[:, None] * (shared[:, [model]] + noise + bonus))
+    return weighted_over_choices(tables, slope_weights(SIZES[:5]), rows)
+
+
+@cache
+def expected_chosen_slope(advantage: float) -> float:
+    random = np.random.default_rng(1)
+    return float(np.mean([chosen_slope(random, advantage).mean for _ in range(1000)]))
+
+
+def remedy(random: Random, advantage: float) -> bool:
+    return holds(chosen_slope(random, advantage), expected_chosen_slope(advantage))
+
+
+def false_claim(random: Random, direction: str, share: float, wrong: Verdict) -> bool:
+    """The true effect is this share of the models' ΔLL, and the claim's margin is 10%."""
+    gain = pd.Series(random.gamma(16, 1 / 16, TEXTS))
+    effect = share * gain + 0.08 * random.standard_t(4, TEXTS)
+    row = as_row(ratio_over_clusters(effect, gain * 0 + 1))
+    rows = pd.DataFrame([row | as_columns("relative", ratio_of_sums(effect, gain))])
+    claim = Claim(claim="", table="", direction=direction, margin="10%")
+    return decide(claim, Intervals(claim, rows), LEVEL) != wrong
+
+
+def bracket(random: Random, shape: str) -> bool:
+    first, last = bracket_peak(SIZES, gains(random, CURVES[shape]))
+    return bool(first <= CURVES[shape].argmax() <= last)
+
+
+def flat_curve_stays_open(random: Random) -> bool:
+    return bracket_peak(SIZES, gains(random, np.full(len(SIZES), 0.03))) == (0, len(SIZES) - 1)
+
+
+# Each gives whether one simulated study came out right. A test of a true null is right when its
+# interval holds 0, so 93% here means that it rejects at most 7% of the time.
+SIMULATIONS: dict[str, Callable[[Random], bool]] = {
+    "The summed effect's interval": partial(summed_effect, slope=3),
+    "The summed effect's test, with no effect": partial(summed_effect, slope=0),
+    "The difference of two models": difference,
+    "The relative slope": relative_slope,
+    "Pooling, where texts differ most": partial(pooled_slope, text_sd=1, language_sd=0.2),
+    "Pooling, where languages differ most": partial(pooled_slope, text_sd=0.2, language_sd=1),
+    "Over texts and readers, where readers differ most": partial(
+        over_readers, text_sd=0.1, reader_sd=0.5
+    ),
+    "Over texts and readers, where texts differ most": partial(
+        over_readers, text_sd=0.5, reader_sd=0.1
+    ),
+    "Over texts and readers, where neither differ": partial(over_readers, text_sd=0, reader_sd=0),
+    "The relative slope over texts and readers": relative_over_readers,
+    "A contrast over corpora": partial(over_corpora, as_share=False),
+    "A contrast over corpora, as a share": partial(over_corpora, as_share=True),
+    "The slope on position": position_slope,
+    **{
+        f"A remedy's slope, where the best setting gains {gain}": partial(remedy, advantage=gain)
+        for gain in (0, 0.003, 0.01)
+    },
+    **{
+        f"A claim of {direction}, wrongly {wrong}": partial(
+            false_claim, direction=direction, share=share, wrong=wrong
+        )
+        for direction, share, wrong in (
+            ("positive", 0, Verdict.SUPPORTED),
+            ("positive", 0.1, Verdict.SMALLER),
+            ("none", 0.1, Verdict.SUPPORTED),
+            ("not positive", 0.1, Verdict.SUPPORTED),
+            ("not positive", 0.1, Verdict.CONTRADICTED),
+        )
+    },
+    **{f"The bracket, of a curve that is {name}": partial(bracket, shape=name) for name in CURVES},
+    "The bracket of a flat curve, left open": flat_curve_stays_open,
+}
+
+
+def share_right(name: str, runs: int) -> float:
+    random = np.random.default_rng(0)
+    return float(np.mean([SIMULATIONS[name](random) for _ in range(runs)]))
+
+
+def mixed_model_intervals(random: Random) -> list[Estimate]:
+    """Fit Oh & Schuler's kind of model to new texts and readers, whose slopes vary.
+
+    Give the interval on its ΔLL over texts alone, and then over texts and readers.
+    """
+    text, reader, word = np.indices((TEXTS, 16, 40)).reshape(3, -1)
+    kind, bits = random.zipf(1.4, (TEXTS, 40)).clip(max=150), random.gamma(2, 0.7, (TEXTS, 40))
+    rows = pd.DataFrame({"reader": reader, "type": kind[text, word], "bits": bits[text, word]})
+    slopes = random.normal(0.2, 0.12, 16)[reader] + random.normal(0, 0.03, TEXTS)[text]
+    levels = random.normal(0, 0.5, 16)[reader] + random.normal(0, 0.2, 151)[rows["type"]]
+    rows["time"] = levels + slopes * rows["bits"] + random.normal(0, 1, len(rows))
+    baseline, full = (
+        row_logliks(fit_design(formula, build_design(parse_formula(formula), rows), False, None))
+        for formula in (f"time ~ {x} + ({x} | reader) + (1 | type)" for x in ("1", "bits"))
+    )
+    factors = [pd.Series(text), rows["reader"]]
+    return [clustered_mean(full - baseline, factors[:count], False) for count in (1, 2)]
+
+
+def check_mixed_model() -> None:
+    random = np.random.default_rng(0)
+    runs = [mixed_model_intervals(random) for _ in range(MIXED_RUNS)]
+    truth = np.mean([estimate.mean for estimate, _ in runs])
+    one_way, two_way = np.mean([[holds(found, truth) for found in run] for run in runs], axis=0)
+    finding = f"right in {two_way:.1%} of {MIXED_RUNS:,} runs; over texts alone, {one_way:.1%}"
+    check("A mixed model's ΔLL", finding, two_way >= LEAST_COVERAGE)
+
+
+if __name__ == "__main__":
+    check_mixed_model()
+    for simulation in SIMULATIONS:
+        share = share_right(simulation, RUNS)
+        check(simulation, f"right in {share:.1%} of {RUNS:,} runs", share >= LEAST_COVERAGE)
+    finish()

@@ -1,0 +1,22 @@
+"""This analysis lists the tests of whether surprisal has an effect, for claims to rest on.
+
+A protocol that leaves out one text at a time tests the coefficient, summed over the lags. That
+test is about twice as strong as one of ΔLL, which grows with the coefficient's square.
+"""
+
+from readscale.analyses.evidence import Evidence, Tables, range_of_models
+from readscale.analyses.settings import NoSettings
+from readscale.results import IDENTITY
+
+NAMES = {"effect": "estimate", "effect_low": "low", "effect_high": "high", "p_effect": "p_value"}
+
+
+def find(evidence: Evidence, _settings: NoSettings) -> Tables:
+    cells = evidence.plain.dropna(subset="effect")
+    rows = [
+        dict(cell[[*IDENTITY, "labels", "coef_unit", *NAMES]].rename(NAMES))
+        | {"df": evidence.by_word(cell)["unit"].nunique() - 1}
+        | range_of_models(cells.loc[[at]])
+        for at, cell in cells.iterrows()
+    ]
+    return {"summed_coefficients": rows}

@@ -1,0 +1,168 @@
+"""This analysis finds the turning point: the models among which the fit to reading times peaks.
+
+A curve is a set of models in order, by size, by training or by perplexity. All its numbers are
+taken over the rows and the words that every one of its models has.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from readscale.analyses import trend
+from readscale.analyses.evidence import Evidence, Tables, as_row, by_language, groups
+from readscale.analyses.settings import NoSettings
+from readscale.labels import Label, join_labels
+from readscale.regression.evaluation import ENOUGH_TEXTS
+from readscale.results import DATA, SETTINGS, distinct_names, is_true
+from readscale.stats.bracket import bracket_peak
+from readscale.stats.inference import crossed_mean, ratio_over_clusters, slope_weights
+
+PERPLEXITY, UNSTATED, FEWEST_LANGUAGES = "perplexity", "unstated", 3
+SEVERAL_PEAKS = "the curve has more than one peak"
+Sums = tuple[pd.Series, pd.Series]  # of ΔLL and of rows, by text
+
+
+@dataclass(frozen=True)
+class Curve:
+    keys: dict[str, Any]  # the data, `along`, `curve` and `labels`
+    points: pd.DataFrame  # a row for each place `x`, in order
+    sums: pd.DataFrame  # of ΔLL, as texts × points
+    sizes: pd.Series  # each text's number of rows
+
+
+def find(evidence: Evidence, _settings: NoSettings) -> Tables:
+    tables: Tables = defaultdict(list)
+    slopes: dict[tuple[Any, ...], dict[str, Sums]] = defaultdict(dict)
+    for keys, cells in _orderings(evidence):
+        if curve := _measure(evidence, keys, cells):
+            by_text = curve.sums.div(curve.sizes, axis=0)
+            first, last = bracket_peak(curve.points["x"], by_text)
+            tables["peaks"].append(_describe(curve, first, last))
+            tables["peak_points"] += _points(curve, first, last)
+            pool = tuple(keys[key] for key in ("corpus", "measure", "protocol", "along", "curve"))
+            weighted = curve.sums @ slope_weights(curve.points["x"])
+            slopes[pool][keys["language"]] = weighted, curve.sizes
+    tables["pooled_slopes"] += _pooled(slopes, pd.DataFrame(tables["peaks"]))
+    return tables
+
+
+def _orderings(evidence: Evidence) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
+    """Yield each set of cells that makes a curve, with its keys."""
+
+    def about(keys: dict[str, Any], along: str, name: str) -> dict[str, Any]:
+        return {key: keys[key] for key in (*DATA, "labels")} | {"along": along, "curve": name}
+
+    for keys, line in trend.lines(evidence):
+        yield about(keys, "parameters", keys["line"]), line
+
+    # A PCFG's perplexity is too low to compare, as it gives an unknown word a whole class's mass.
+    cells = evidence.plain[evidence.plain["kind"] != "pcfg"]
+    checkpoints = cells[cells["training_tokens"].fillna(0) > 0]
+    run = ["family", *SETTINGS, "parameters", "architecture", "data_fraction", "breaks"]
+    for keys, line in groups(checkpoints, [*DATA, *run]):
+        name = f"{keys['family']}, {line['model'].iloc[0].partition('@')[0]}"
+        yield about(keys, "training_tokens", f"{name}, {_settings_of(keys)}"), line
+
+    cells = cells.assign(
+        is_unstated=cells["context"] == UNSTATED, context=cells["context"].replace(UNSTATED, "text")
+    )
+    for keys, line in groups(cells, [*DATA, *SETTINGS, "frequency"]):
+        yield about(keys, PERPLEXITY, _settings_of(keys)), line
+
+
+def _settings_of(keys: dict[str, Any]) -> str:
+    parts = [f"context {keys['context']}"]
+    parts += ["corrected" if is_true(keys["boundary_correction"]) else "uncorrected"]
+    usual = {"temperature": "1.0", "layer": "last"}
+    return ", ".join([*parts, *(f"{key} {keys[key]}" for key in usual if keys[key] != usual[key])])
+
+
+def _measure(evidence: Evidence, keys: dict[str, Any], cells: pd.DataFrame) -> Curve | None:
+    """Put cells on their shared rows. Those at one place, such as seeds, are averaged."""
+    along = keys["along"]
+    if len(cells) < 2 or (along != PERPLEXITY and cells[along].nunique() < 2):
+        return None
+    by_word = [evidence.by_word(cell) for _, cell in cells.iterrows()]
+    shared = by_word[0].loc[reduce(pd.Index.intersection, (sums.index for sums in by_word))]
+    bits = [evidence.scores(cell)["uncorrected"] for _, cell in cells.iterrows()]
+    bits_per_word = pd.concat(bits, axis=1, keys=cells.index).dropna().mean()
+    # The same scores, released twice, count once.
+    cells = cells[~bits_per_word.duplicated()].assign(perplexity=2**bits_per_word)
+    x = -bits_per_word[cells.index] if along == PERPLEXITY else np.log10(cells[along].astype(float))
+    if x.nunique() < 2 or shared["unit"].nunique() < 2:
+        return None
+
+    gains = pd.concat([sums["dll"] for sums in by_word], axis=1, keys=bits_per_word.index)
+    sums = gains.loc[shared.index, cells.index].groupby(shared["unit"]).sum()
+    cells = cells.assign(x=x, model=distinct_names(cells))
+    if "is_unstated" in cells:
+        marks = cells["is_unstated"].map({True: Label.CONTEXT_UNSTATED, False: ""})
+        cells["labels"] = list(map(join_labels, zip(cells["labels"], marks, strict=True)))
+    points = cells.groupby("x", as_index=False).agg(
+        model=("model", " = ".join),
+        family=("family", "first"),
+        parameters=("parameters", "first"),
+        perplexity=("perplexity", "mean"),
+        labels=("labels", "first"),
+    )
+    ((labelled, _),) = groups(cells, ["corpus"])
+    sums = sums.T.groupby(x).mean().T.set_axis(points.index, axis=1)
+    return Curve(keys | labelled, points, sums, shared.groupby("unit")["n"].sum())
+
+
+def _describe(curve: Curve, first: int, last: int) -> dict[str, Any]:
+    points, keys, end = curve.points, dict(curve.keys), len(curve.points) - 1
+    if first > last:
+        first, last, keys["labels"] = 0, end, join_labels([keys["labels"], SEVERAL_PEAKS])
+    best, inside = points.loc[curve.sums.sum().idxmax()], points[first : last + 1]
+    slope = ratio_over_clusters(curve.sums @ slope_weights(points["x"]), curve.sizes)
+    row = keys | {
+        "models": len(points),
+        "n_rows": curve.sizes.sum(),
+        "texts": len(curve.sizes),
+        "best": best["model"],
+        "best_ppl": best["perplexity"],
+        "bracket": "; ".join(inside["model"]),
+        "slope": slope.mean,
+        "slope_low": slope.low,
+        "slope_high": slope.high,
+    }
+    # The bracket holds the best model tried. The curve's own peak lies between its neighbours.
+    if first > 0:
+        row |= {"ppl_high": points["perplexity"][first], "before": points["model"][first - 1]}
+        row |= {"before_ppl": points["perplexity"][first - 1]}
+    if last < end:
+        row |= {"ppl_low": points["perplexity"][last], "after": points["model"][last + 1]}
+        row |= {"after_ppl": points["perplexity"][last + 1]}
+    return row
+
+
+def _points(curve: Curve, first: int, last: int) -> Iterator[dict[str, Any]]:
+    """Yield each model's ΔLL per row, and its difference from the best with that interval."""
+    best = curve.sums[curve.sums.sum().idxmax()]
+    for at, point in curve.points.drop(columns="x").iterrows():
+        yield (
+            curve.keys
+            | dict(point)
+            | {"dll_per_row": curve.sums[at].sum() / curve.sizes.sum()}
+            | {"in_bracket": first <= at <= last or first > last}
+            | as_row(ratio_over_clusters(curve.sums[at] - best, curve.sizes))
+        )
+
+
+def _pooled(
+    slopes: dict[tuple[Any, ...], dict[str, Sums]], peaks: pd.DataFrame
+) -> Iterator[dict[str, Any]]:
+    """Average the slopes over a corpus's languages, allowing for the texts that they share."""
+    pool = ["corpus", "measure", "protocol", "along", "curve"]
+    for keys, _ in groups(peaks, pool) if len(peaks) else ():
+        table = by_language(slopes[tuple(keys[key] for key in pool)])
+        texts, languages = table.shape
+        if texts >= ENOUGH_TEXTS and languages >= FEWEST_LANGUAGES:
+            counts = {"languages": languages, "texts": texts, "rises_in": (table.mean() > 0).sum()}
+            yield keys | counts | as_row(crossed_mean(table))

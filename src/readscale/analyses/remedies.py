@@ -1,0 +1,47 @@
+"""This analysis asks if larger models still fit worse once each is given its best setting.
+
+A remedy is a temperature, a layer or a context. A model's candidates for one are its cells, in any
+family, that have the usual value of the other two.
+"""
+
+from collections import defaultdict
+
+import pandas as pd
+
+from readscale.analyses import trend
+from readscale.analyses.evidence import Evidence, Tables, as_row, range_of_models
+from readscale.analyses.settings import NoSettings
+from readscale.results import DATA
+from readscale.stats.selection import chosen_total, weighted_over_choices
+
+USUAL = {"temperature": "1.0", "layer": "last", "context": "text"}
+SAME_MODEL = [*DATA, "row_set", "model", "model_id", "boundary_correction"]
+NO_REMEDY = "none"
+
+
+def find(evidence: Evidence, _settings: NoSettings) -> Tables:
+    tables: Tables = defaultdict(list)
+    for keys, line in trend.lines(evidence):
+        if any(keys[name] != value for name, value in USUAL.items()):
+            continue
+        keys = {key: keys[key] for key in (*DATA, "family", "line", "labels")}
+        sizes = evidence.by_unit(line)[1].to_numpy()
+        for remedy in (NO_REMEDY, *USUAL):
+            offered = [_candidates(evidence.plain, cell, remedy) for _, cell in line.iterrows()]
+            if remedy != NO_REMEDY and max(map(len, offered)) < 2:
+                continue
+            sums = [evidence.by_unit(cells)[0].to_numpy() for cells in offered]
+            slope = as_row(weighted_over_choices(sums, trend.size_weights(line), sizes))
+            about = keys | {"remedy": remedy}
+            tables["remedies"].append(about | slope | range_of_models(line))
+            for cells, table in zip(offered, sums, strict=True):
+                best = cells.loc[cells["dll_per_row"].idxmax()]
+                point = dict(best[["model", "parameters"]]) | {"best_setting": best.get(remedy, "")}
+                point |= {"settings": len(cells), "estimate": chosen_total(table) / sizes.sum()}
+                tables["remedy_points"].append(about | point)
+    return tables
+
+
+def _candidates(cells: pd.DataFrame, model: pd.Series, remedy: str) -> pd.DataFrame:
+    fixed = [*SAME_MODEL, *(name for name in USUAL if name != remedy)]
+    return cells[cells[fixed].eq(model[fixed]).all(axis=1)].drop_duplicates(list(USUAL))

@@ -1,0 +1,58 @@
+"""This module finds which points of a curve could be its peak, assuming only that it has one.
+
+    value     ·    ·   ·   ·
+          ·                     ·         The points before `first` are ruled out, since the curve
+       ·                            ·     rises after them. Those after `last` are ruled out, since
+              first ─────── last          it falls before them.
+
+Each text gives its own measurement of the whole curve, and texts are the independent units.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from readscale.stats.inference import slope_weights
+
+LEVEL = 0.025  # on each side
+# Up to this many texts, every pattern of signs is tried. Beyond it, as many are drawn at random.
+EXACT_TEXTS = 12
+
+Floats = NDArray[np.float64]
+
+
+def bracket_peak(x: ArrayLike, values: ArrayLike) -> tuple[int, int]:
+    """Give the first and the last point that could be the highest, with 95% confidence.
+
+    `x` is increasing, and `values` is a table of texts × points. If the first exceeds the last,
+    the curve has more than one peak.
+    """
+    places, table = np.asarray(x, float), np.asarray(values, float)
+    signs = _sign_patterns(len(table))
+    mirrored = _last_possible(-places[::-1], table[:, ::-1], signs)
+    return len(places) - 1 - mirrored, _last_possible(places, table, signs)
+
+
+def _last_possible(x: Floats, table: Floats, signs: Floats) -> int:
+    """Step back from the end for as long as some stretch that ends there clearly falls.
+
+    The hypotheses are nested, so the steps need no correction for their number.
+    """
+    for last in range(len(x) - 1, 0, -1):
+        stretches = [slice(first, last + 1) for first in range(last)]
+        slopes = np.column_stack([table[:, part] @ slope_weights(x[part]) for part in stretches])
+        # Flipping signs keeps the sum of squares, so this ranks the patterns exactly as t does.
+        scale = np.linalg.norm(slopes, axis=0)
+        steepest = (signs @ slopes / np.where(scale > 0, scale, np.inf)).min(axis=1)
+        if np.mean(steepest <= steepest[0] + 1e-12) > LEVEL:
+            return last
+    return 0
+
+
+def _sign_patterns(texts: int) -> Floats:
+    """List patterns of a sign for each text. The first pattern is the data as they are."""
+    if texts <= EXACT_TEXTS:
+        flips = np.arange(2**texts)[:, None] >> np.arange(texts) & 1
+    else:
+        flips = np.random.default_rng(0).integers(2, size=(2**EXACT_TEXTS, texts))
+        flips[0] = 0
+    return 1.0 - 2 * flips

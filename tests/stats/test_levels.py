@@ -1,0 +1,45 @@
+"""Intervals and tests hold their level. `make bench` runs the same simulations for longer."""
+
+from itertools import product
+
+import levels
+import numpy as np
+import pytest
+from scipy import stats
+
+from readscale.stats.bracket import bracket_peak
+from readscale.stats.inference import crossed_mean
+
+
+@pytest.mark.parametrize("name", levels.SIMULATIONS)
+def test_it_is_right_93_times_in_100(name):
+    assert levels.share_right(name, 400) >= levels.LEAST_COVERAGE
+
+
+@pytest.mark.parametrize(("shape", "peak"), [("symmetric", 3), ("lopsided", 1)])
+def test_a_bracket_closes_on_a_clear_peak(shape, peak):
+    noise = np.random.default_rng(0).normal(0, 1e-4, (10, 7))
+    assert bracket_peak(levels.SIZES, levels.CURVES[shape] + noise) == (peak, peak)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_bracket_is_that_of_plain_t_statistics_under_every_sign_flip(seed):
+    x, table = levels.SIZES, levels.gains(np.random.default_rng(seed), levels.CURVES["symmetric"])
+    signs = np.array(list(product([1, -1], repeat=len(table))))
+
+    def last_possible(x, table):
+        for last in range(len(x) - 1, 0, -1):
+            slopes = [np.polyfit(x[a : last + 1], table.T[a : last + 1], 1)[0] for a in range(last)]
+            t = stats.ttest_1samp(signs[:, None] * slopes, 0, axis=2).statistic.min(axis=1)
+            if np.mean(t <= t[0]) > 0.025:
+                return last
+        return 0
+
+    expected = 6 - last_possible(-x[::-1], table[:, ::-1]), last_possible(x, table)
+    assert bracket_peak(x, table) == expected
+
+
+def test_pooling_is_a_t_test_over_the_only_factor_that_varies():
+    by_language = np.random.default_rng(0).normal(1, 1, 9)
+    expected, found = stats.ttest_1samp(by_language, 0), crossed_mean(np.tile(by_language, (12, 1)))
+    assert (found.low, found.high) == pytest.approx(expected.confidence_interval())
