@@ -168,7 +168,7 @@ def false_claim(random: Random, direction: str, share: float, wrong: Verdict) ->
     effect = share * gain + 0.08 * random.standard_t(4, TEXTS)
     row = as_row(ratio_over_clusters(effect, gain * 0 + 1))
     rows = pd.DataFrame([row | as_columns("relative", ratio_of_sums(effect, gain))])
-    claim = Claim(claim="", table="", direction=direction, margin="10%")
+    claim = Claim(claim="", table="trends", direction=direction, margin="10%")
     return decide(claim, Intervals(claim, rows), LEVEL) != wrong
 
 

@@ -2,8 +2,9 @@
 study: turning-point
 note: >-
   A curve through several families mixes their architectures and training texts. All scores are
-  uncorrected, as most published ones are. Pythia was trained mostly on English, and in other
-  languages it serves only as a weak model. The models that are trained here are tiny.
+  uncorrected, as most published ones are. The models that are run here get a start token, as most
+  published ones did; mGPT, GPT-Neo and GPT-3 had none. Pythia was trained mostly on English, and in
+  other languages it serves only as a weak model. The models that are trained here are tiny.
 
 corpora:
   natural_stories: {}
@@ -35,6 +36,7 @@ families:
   gpt3-published: {}
   mgpt-published: {}
   monolingual-published: {}
+  monolingual-growing-published: {evaluate_on: et}  # the family above lacks Estonian
   # These were scored a sentence at a time, and make a curve of their own.
   opt-published: {}
   llama2-published: {}

@@ -36,6 +36,7 @@ def test_a_verdict_follows_a_users_own_conditions():
     ("where", "changes", "message"),
     [
         (None, {}, "picks 4 rows"),
+        ("name == 'a'", {"supported": None, "contradicted": None, "direction": "positive"}, "`df`"),
         ("nom == 'a'", {}, "'nom' is not defined. The table trends has name, estimate"),
         ("name == 'a'", {"contradicted": "low < 0"}, "both of its rules hold"),
     ],
@@ -48,7 +49,7 @@ def test_a_rule_that_cannot_decide_is_an_error(where, changes, message):
 def by_shared_rule(intervals, columns=None, **keys):
     table = pd.DataFrame(intervals, columns=["low", "high"]).assign(df=9, **columns or {})
     table["estimate"] = table[["low", "high"]].mean(axis=1)
-    return judge([Claim(claim="", table="t", **keys)], {"t": table}).iloc[0]
+    return judge([Claim(claim="", table="trends", **keys)], {"trends": table}).iloc[0]
 
 
 @pytest.mark.parametrize(
@@ -125,6 +126,7 @@ def test_a_studys_claims_are_corrected_by_benjamini_and_hochbergs_method():
         ({"direction": "positive", "supported": "low > 0"}, "give either a `direction`"),
         ({"direction": "none"}, "needs a `margin` above 0"),
         ({"direction": "none", "margin": "ten"}, "such as 10%"),
+        ({"direction": "none", "margin": "10%"}, "in percent needs one of trends"),
         ({"supported": "low > 0", "margin": 1}, "need a `direction`"),
     ],
 )

@@ -32,3 +32,14 @@ def test_a_temperature_cures_the_fall_and_another_familys_layer_does_not():
     assert slopes == pytest.approx({"none": -0.2, "temperature": 0.1, "layer": -0.3}, abs=0.005)
     points = pd.DataFrame(found["remedy_points"]).query("remedy == 'layer'")
     assert list(points["best_setting"]) == ["1", "2", "3"]
+
+
+def test_two_families_of_trained_models_with_the_same_names_stay_apart():
+    cells, gains = [], []
+    for family, slope in (("falling", -0.1), ("rising", 0.1)):
+        for size in (1, 2):
+            names = dict.fromkeys(["model", "model_id", "architecture"], f"m{size}")
+            cells.append(names | remedies.USUAL | {"family": family, "parameters": 10**size})
+            gains.append(np.full(len(WORDS), 1 + slope * size + slope / 7))
+    found = remedies.find(evidence_of(cells, gains, WORDS), NoSettings())
+    assert [row["estimate"] for row in found["remedies"]] == pytest.approx([-0.1, 0.1])

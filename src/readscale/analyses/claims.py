@@ -14,6 +14,7 @@ from readscale.labels import Label, has_label
 
 COLUMNS = ["claim", "paper_value", "our_value", "interval", "verdict", "differences", "rule"]
 COLUMNS += ["remark"]
+NO_CELLS = pd.DataFrame({"dll": []})
 
 
 def judge(claims: Sequence[Claim], tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
@@ -28,6 +29,10 @@ def judge(claims: Sequence[Claim], tables: Mapping[str, pd.DataFrame]) -> pd.Dat
                 by_shared_rule[at] = claim, verdicts.Intervals(claim, rows)
             else:
                 outcome["verdict"] = _by_own_conditions(claim, rows)
+            if claim.every and (failed := tables.get("results", NO_CELLS)["dll"].isna().sum()):
+                _remark(
+                    outcome, f"{failed} of the study's fits did not converge, and are left out."
+                )
             outcomes.append(outcome)
 
     level = verdicts.corrected_level(list(by_shared_rule.values()))
@@ -35,9 +40,12 @@ def judge(claims: Sequence[Claim], tables: Mapping[str, pd.DataFrame]) -> pd.Dat
         outcomes[at]["verdict"] = verdict = verdicts.decide(claim, intervals, level)
         outcomes[at]["rule"] += f"; judged at {100 * (1 - level):.3g}% confidence"
         if (alone := verdicts.decide(claim, intervals, verdicts.LEVEL)) != verdict:
-            remark = f"Without the correction for the study's other claims, it would be {alone}."
-            outcomes[at]["remark"] = f"{outcomes[at].get('remark', '')} {remark}".strip()
+            _remark(outcomes[at], f"Without the correction for other claims, it would be {alone}.")
     return pd.DataFrame(outcomes, columns=COLUMNS).astype("str").fillna("")
+
+
+def _remark(outcome: dict[str, Any], sentence: str) -> None:
+    outcome["remark"] = f"{outcome.get('remark', '')} {sentence}".strip()
 
 
 @contextmanager
@@ -66,10 +74,10 @@ def _obstacle(claim: Claim, rows: pd.DataFrame) -> str:
     if "labels" in rows and has_label(rows, Label.OUTSIDE_LANGUAGES).any():
         return f"A model is {Label.OUTSIDE_LANGUAGES}."
     for name, (least, most) in claim.models.items():
-        values = rows.filter([name, f"{name}_min", f"{name}_max"]).astype(float).stack().dropna()
+        values = rows.reindex(columns=[f"{name}_min", f"{name}_max"]).astype(float).stack()
         wanted = f"The claim is about models with {name} from {least:,.0f} to {most:,.0f}."
-        if values.empty:
-            return f"{wanted} No model here is known to be one."
+        if values.isna().any():
+            return f"{wanted} The table does not show that these are among them."
         if not values.between(least, most).all():
             return f"{wanted} These run from {values.min():,.0f} to {values.max():,.0f}."
     return ""

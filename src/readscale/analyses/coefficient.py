@@ -12,7 +12,7 @@ NAMES = {"effect": "estimate", "effect_low": "low", "effect_high": "high", "p_ef
 
 
 def find(evidence: Evidence, _settings: NoSettings) -> Tables:
-    cells = evidence.plain.dropna(subset="effect")
+    cells = evidence.singles.dropna(subset="effect")
     rows = [
         dict(cell[[*IDENTITY, "labels", "coef_unit", *NAMES]].rename(NAMES))
         | {"df": evidence.by_word(cell)["unit"].nunique() - 1}

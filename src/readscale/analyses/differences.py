@@ -10,7 +10,7 @@ from itertools import pairwise
 import pandas as pd
 
 from readscale.analyses import trend
-from readscale.analyses.evidence import Evidence, Tables, as_row, groups
+from readscale.analyses.evidence import Evidence, Tables, as_row, groups, range_of_models
 from readscale.analyses.settings import NoSettings
 from readscale.results import DATA, distinct_names
 from readscale.stats.inference import ratio_over_clusters
@@ -32,7 +32,8 @@ def find(evidence: Evidence, _settings: NoSettings) -> Tables:
             about |= {"first_family": cells["family"][first]}
             about |= {"second_family": cells["family"][second]}
             difference = as_row(ratio_over_clusters(sums[first] - sums[second], sizes))
-            rows.append(keys | labelled | about | difference)
+            models = range_of_models(cells.loc[[first, second]])
+            rows.append(keys | labelled | about | difference | models)
     return {"differences": rows}
 
 

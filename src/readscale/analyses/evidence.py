@@ -37,13 +37,14 @@ class Evidence:
         return self.attempted[self.attempted["dll"].notna()]
 
     @property
-    def plain(self) -> pd.DataFrame:
-        """Give the converged cells of single models in the usual form.
+    def singles(self) -> pd.DataFrame:
+        """Give the converged cells of single models in the usual form."""
+        return self.results[is_plain(self.results)]
 
-        A family's models whose scores are the same, as when one was released twice, count once.
-        """
-        cells = self.results[is_plain(self.results)]
-        return cells.drop_duplicates([*DATA, *SETTINGS, "family", "dll", "ppl_word"])
+    @property
+    def plain(self) -> pd.DataFrame:
+        """Give `singles` for comparing models: scores that a family released twice count once."""
+        return self.singles.drop_duplicates([*DATA, *SETTINGS, "family", "dll", "ppl_word"])
 
     def words(self, cell: Cell) -> pd.DataFrame:
         return self.corpus(cell["corpus"], cell["language"], "words")

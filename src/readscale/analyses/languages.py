@@ -40,7 +40,7 @@ EARLY, LATE, FEWEST_LANGUAGES = "first_fixation", "total", 3
 def find(evidence: Evidence, settings: LanguageSettings) -> Tables:
     tables: Tables = defaultdict(list)
     model = ["corpus", "measure", "protocol", "family", "model", *SETTINGS]
-    for keys, cells in groups(evidence.plain, model):
+    for keys, cells in groups(evidence.singles, model):
         if len(cells) < FEWEST_LANGUAGES:
             continue
         counts = {"languages": len(cells), "parameters": cells["parameters"].astype(float).median()}

@@ -29,7 +29,7 @@ Sums = tuple[pd.Series, pd.Series]  # of ΔLL and of rows, by text
 
 @dataclass(frozen=True)
 class Curve:
-    keys: dict[str, Any]  # the data, `along`, `curve` and `labels`
+    keys: dict[str, Any]  # the data, `along`, `curve`, `labels` and `units`
     points: pd.DataFrame  # a row for each place `x`, in order
     sums: pd.DataFrame  # of ΔLL, as texts × points
     sizes: pd.Series  # each text's number of rows
@@ -112,7 +112,13 @@ def _measure(evidence: Evidence, keys: dict[str, Any], cells: pd.DataFrame) -> C
     )
     ((labelled, _),) = groups(cells, ["corpus"])
     sums = sums.T.groupby(x).mean().T.set_axis(points.index, axis=1)
-    return Curve(keys | labelled, points, sums, shared.groupby("unit")["n"].sum())
+    labelled["units"] = evidence.units(cells.iloc[0])
+    return Curve(
+        keys | {key: labelled[key] for key in ("labels", "units")},
+        points,
+        sums,
+        shared.groupby("unit")["n"].sum(),
+    )
 
 
 def _describe(curve: Curve, first: int, last: int) -> dict[str, Any]:

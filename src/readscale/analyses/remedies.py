@@ -44,4 +44,5 @@ def find(evidence: Evidence, _settings: NoSettings) -> Tables:
 
 def _candidates(cells: pd.DataFrame, model: pd.Series, remedy: str) -> pd.DataFrame:
     fixed = [*SAME_MODEL, *(name for name in USUAL if name != remedy)]
+    fixed += ["family"] * pd.notna(model["architecture"])  # a trained model's id is only its name
     return cells[cells[fixed].eq(model[fixed]).all(axis=1)].drop_duplicates(list(USUAL))

@@ -79,6 +79,11 @@ KEPT_COLUMNS = {
     "peaks": ("ppl_low", "ppl_high"),
     "perplexity_correlations": ("estimate", "low", "high", "p_value"),
 }
+# These tables give their estimate as `relative` too, so a claim's margin may be a percentage.
+WITH_RELATIVE = (
+    *("trends", "contrasts", "perplexity_slopes", "turn_slopes", "factor_effects"),
+    *("context_gains", "gain_by_size", "training_effects"),
+)
 # These columns repeat the papers' own tests, which take rows or related models to be independent.
 PAPERS_TESTS = {
     "perplexity_correlations": "low high p_value",
@@ -150,6 +155,8 @@ class Claim(Schema):
             raise ValueError("a claim of no effect needs a `margin` above 0")
         if self.has_relative_margin and (self.value != "estimate" or self.against):
             raise ValueError("a margin in percent is only for `estimate`, against 0")
+        if self.has_relative_margin and self.table not in WITH_RELATIVE:
+            raise ValueError(f"a margin in percent needs one of {', '.join(WITH_RELATIVE)}")
         return self
 
     @property

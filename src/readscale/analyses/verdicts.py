@@ -37,8 +37,9 @@ class Intervals:
     """These are the t intervals behind a claim, turned so that its direction is upwards."""
 
     def __init__(self, claim: Claim, rows: pd.DataFrame) -> None:
-        self.claim, self.count = claim, len(rows)
-        self.freedom = rows["df"].to_numpy(float) if "df" in rows else np.inf
+        if "df" not in rows:
+            raise ValueError("a `direction` needs a table with `df`; use `supported` for this one")
+        self.claim, self.count, self.freedom = claim, len(rows), rows["df"].to_numpy(float)
         self._effect = rows[bound_columns(claim.value)].to_numpy(float).T - claim.against
         self._size = self._effect
         if claim.has_relative_margin:  # these columns are blank where the models' ΔLL could be 0

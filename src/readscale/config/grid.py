@@ -15,7 +15,7 @@ from readscale.corpora.formats import FORMATS
 from readscale.errors import ReadscaleError
 from readscale.labels import Label
 from readscale.measures import EYE_MEASURES
-from readscale.regression.protocol import Protocol
+from readscale.regression.protocol import Protocol, split_lag
 from readscale.scoring.settings import Scoring, obstacle
 
 
@@ -148,6 +148,9 @@ def _obstacle(study: Study, comparison: Comparison) -> str | None:
         *limited
     } and comparison.protocol.skips != "zero":
         return "its only means count a skip as 0 ms"
+    counts_words = any(split_lag(name)[0] == "unigram" for name in comparison.protocol.columns)
+    if counts_words and not comparison.text_family:
+        return "`unigram` needs a family that is trained here, in that language"
     return None
 
 

@@ -22,7 +22,8 @@ SHADE_MARGIN = 1.08
 def peak_figures(points: pd.DataFrame, corpus_titles: Mapping[str, str]) -> Iterator[Figure]:
     """Draw a figure for each protocol and curve. A corpus's several measures get one each."""
     points = points[points["along"] == "perplexity"]
-    points = points.assign(family=points["family"].str.removesuffix("-published"))
+    short = points["family"].str.removesuffix("-published")
+    points = points.assign(family=short.mask(short.isin(points["family"]), points["family"]))
     data = ["corpus", "language", "measure", "protocol", "curve"]
     points = points[points.groupby(data)["model"].transform("size") >= FEWEST_MODELS]
     families = list(points["family"].unique())
