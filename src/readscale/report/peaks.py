@@ -17,6 +17,8 @@ from readscale.report.style import COLOURS, SHAPES, Figure, capitalised, finish,
 SECTION, FEWEST_MODELS = "The turning point", 3
 # A bracket's shade reaches this factor of perplexity beyond its outermost models.
 SHADE_MARGIN = 1.08
+# The first has a mark of its own, and a curve puts all its models on the same rows.
+NEED_NO_REMARK = (Label.OUTSIDE_LANGUAGES, Label.FITTED_APART)
 
 
 def peak_figures(points: pd.DataFrame, corpus_titles: Mapping[str, str]) -> Iterator[Figure]:
@@ -108,6 +110,6 @@ def _remarks(points: pd.DataFrame) -> list[str]:
         remarks.append("Hollow points: a model outside its training languages.")
     labelled = points.assign(label=points["labels"].map(split_labels)).explode("label")
     for label, having in labelled.groupby("label", sort=False):
-        if label != Label.OUTSIDE_LANGUAGES and len(having) < len(points):
+        if label not in NEED_NO_REMARK and len(having) < len(points):
             remarks.append(f"{capitalised(label)}: {', '.join(having['family'].unique())}.")
     return remarks
