@@ -1,4 +1,4 @@
-"""Small studies that between them run every method. Any release since the first can run them."""
+"""These small studies between them run every method. The first release can run all but the last."""
 
 import contextlib
 import io
@@ -133,9 +133,24 @@ def every_format(root):
     }
 
 
+def public_evidence(_root):
+    """Give a study with the methods that the first release lacked."""
+    trained = {"languages": "en", "train": {"text": "public", "tokens": 20_000, "vocabulary": 300}}
+    deconvolution = {"base": "shain2024-cdr-linear", "forms": "surp_1", "measures": "maze"}
+    return {
+        "corpora": {"maze_stories": {}, "brown_means": {}, "provo_means": {}},
+        "families": {
+            "trained": trained | {"models": {"ngram": {"kind": "ngram", "order": 2}}},
+            "mamba-published": {"models": ["mamba-130m"]},
+        },
+        "protocols": {"adjusted": {}, "adjusted-unigram": {}, "deconvolution": deconvolution},
+    }
+
+
 # Each study, with the stages that it runs.
 STUDIES = {
     every_kind: ("prepare", "train", "score", "fit"),
     every_protocol: ("prepare", "train", "score", "fit"),
     every_format: ("prepare", "score"),
+    public_evidence: ("prepare", "train", "score", "fit"),
 }
