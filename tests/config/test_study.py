@@ -55,7 +55,7 @@ def test_the_catalogue_pins_the_files_that_the_mirror_lists(mirror):
         ({"corpora": ["meco"]}, r"corpora: \['meco'\] is not valid. Give a mapping"),
         (
             {"corpora": {"mecco": {}}},
-            "corpora: 'mecco' is not valid. Choices: natural_stories, meco",
+            "corpora: 'mecco' is not valid. Choices: natural_stories, maze_stories",
         ),
         ({"corpora": {"meco": {"languages": ["ge"]}}}, "meco.languages: 'ge' .* Choices: nl, en"),
         ({"corpora": {"meco": {"measures": "maze"}}}, "meco.measures: 'maze' .* first_fixation"),
