@@ -121,7 +121,8 @@ class FitSpec(CachedSpec):
     @classmethod
     def from_first_format(cls, given: dict[str, Any]) -> dict[str, Any]:
         """Read it for `readscale export`. All the estimators then had one id."""
-        methods = dict.fromkeys([f"fit/{name}" for name in ESTIMATORS], given.pop("code"))
+        names = [*ESTIMATORS, "mixed"]
+        methods = dict.fromkeys([f"fit/{name}" for name in names], given.pop("code"))
         return given | {"methods": methods}
 
 
