@@ -91,7 +91,7 @@ def test_use_lists_the_studies(cli, monkeypatch):
     monkeypatch.chdir(ROOT)
     code, _, err = cli("use", "scalling")
     assert code == 1
-    assert "quickstart, scaling" in err
+    assert "quickstart, remedies, scaling" in err
 
 
 def test_the_command_line_starts_without_heavy_libraries():

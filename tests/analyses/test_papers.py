@@ -65,8 +65,15 @@ def test_the_search_finds_the_words_that_better_models_underpredict(monkeypatch)
     assert found["perplexity_slopes"]["papers_own_test"][0] == "p_one_tailed"
 
     tested = found["tested_subsets"].iloc[0]
-    assert (tested["subset"], tested["df"], tested["high"] < 0) == ("proper nouns", 4, True)
-    assert tested["rows"] == (is_name & (table["text"] % 2 == 1)).sum()
+    is_tested = (is_name & (table["text"] % 2 == 1)).to_numpy()
+    assert list(tested[["subset", "df", "rows"]]) == ["proper nouns", 4, is_tested.sum()]
+    squares = [
+        (smf.ols(f"rt ~ {model}", table.reset_index()).fit().resid[is_tested] ** 2).mean()
+        for model in results["model"]
+    ]
+    assert tested["estimate"] == pytest.approx(
+        np.polyfit(np.log2(results["ppl_word"]), squares, 1)[0]
+    )
 
 
 def test_variation_position_and_category():
