@@ -8,7 +8,7 @@ import torch
 from scipy import stats
 
 from readscale import ReadscaleError
-from readscale.stats.deconvolution import comparison
+from readscale.stats import ensembles
 from readscale.stats.deconvolution.fitting import deconvolve
 from readscale.stats.deconvolution.histories import Histories
 from readscale.stats.deconvolution.network import exgaussian_log_density
@@ -214,11 +214,11 @@ def test_bad_requests_are_refused(recovered):
 
 
 def test_settings_and_comparisons_do_not_import_torch():
-    code = "import sys; from readscale.stats.deconvolution import comparison, settings"
+    code = "import sys; import readscale.stats.ensembles, readscale.stats.deconvolution.settings"
     subprocess.run([sys.executable, "-c", f"{code}; assert 'torch' not in sys.modules"], check=True)
 
 
-def ensembles(random, rows, members):
+def two_ensembles(random, rows, members):
     """The null holds. Rows differ in level, and a few vary far more than the rest."""
     spread = random.lognormal(0, 1.5, (rows, 1))
     values = random.normal(-6, 1, (rows, 1)) + spread * random.normal(size=(rows, sum(members)))
@@ -230,7 +230,7 @@ def ensembles(random, rows, members):
 )
 def test_the_ensemble_test_agrees_with_a_plain_loop(rows, members):
     random = np.random.default_rng(1)
-    a, b = ensembles(random, rows, members)
+    a, b = two_ensembles(random, rows, members)
 
     def gap(values):
         return np.median(values.sum(0)[: members[0]]) - np.median(values.sum(0)[members[0] :])
@@ -247,18 +247,18 @@ def test_the_ensemble_test_agrees_with_a_plain_loop(rows, members):
 def test_the_normal_limit_gives_the_gaps_of_real_shuffles(members, monkeypatch):
     values, gaps = np.random.default_rng(2).exponential(size=(300, members)), []
     for shuffled_rows in (0, 300):
-        monkeypatch.setattr(comparison, "SHUFFLED_ROWS", shuffled_rows)
-        totals = comparison._shuffled_totals(values, 3000)
-        gaps.append(comparison._median_gap(totals, members // 2))
+        monkeypatch.setattr(ensembles, "SHUFFLED_ROWS", shuffled_rows)
+        totals = ensembles._shuffled_totals(values, 3000)
+        gaps.append(ensembles._median_gap(totals, members // 2))
     assert stats.ks_2samp(*gaps).pvalue > 0.01
     assert gaps[0].std() == pytest.approx(gaps[1].std(), rel=0.06)
 
 
 @pytest.mark.parametrize("members", [(1, 1), (3, 3)])
 def test_the_ensemble_test_holds_its_level(members, monkeypatch):
-    monkeypatch.setattr(comparison, "SHUFFLED_ROWS", 10)
+    monkeypatch.setattr(ensembles, "SHUFFLED_ROWS", 10)
     random = np.random.default_rng(3)
-    p = [ensemble_test(*ensembles(random, 200, members), draws=499)[1] for _ in range(600)]
+    p = [ensemble_test(*two_ensembles(random, 200, members), draws=499)[1] for _ in range(600)]
     assert np.mean(np.array(p) <= 0.05) == pytest.approx(0.05, abs=0.025)
 
 

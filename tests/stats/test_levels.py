@@ -2,13 +2,18 @@
 
 from itertools import product
 
-import levels
 import numpy as np
 import pytest
+from projects import ROOT
 from scipy import stats
 
 from readscale.stats.bracket import bracket_peak
 from readscale.stats.inference import crossed_mean
+
+# The folder is on the path only for this import, since its modules share names with the tests'.
+with pytest.MonkeyPatch.context() as patch:
+    patch.syspath_prepend(ROOT / "benchmarks")
+    import levels
 
 
 @pytest.mark.parametrize("name", levels.SIMULATIONS)
