@@ -5,6 +5,7 @@ A later change may make one of these cells stale only by giving its method a new
 
 import re
 import shutil
+from collections import Counter
 
 import pandas as pd
 import pytest
@@ -124,12 +125,13 @@ def test_mlflow_keeps_its_runs_and_learns_their_version(released, upgrade):
     assert run_ids(project) >= run_ids(released)
     assert len(project.runs()) == len(project.results()) + refitted
     versions = {
-        kind: {run.data.tags["readscale.version"] for run in project.runs(kind)}
+        kind: Counter(run.data.tags.get("readscale.version") for run in project.runs(kind))
         for kind in ("cell", "training", "study")
     }
     today = readscale.__version__
-    assert versions == {"cell": {"0.1.0", today}, "training": {"0.1.0"}, "study": {today}}
-    assert len(project.runs("study")) == 1
+    # The runs of the fits that were replaced stay just as the release left them.
+    cells = {"0.1.0": len(project.results()) - refitted, today: refitted, None: refitted}
+    assert versions == {"cell": cells, "training": {"0.1.0": 4}, "study": {today: 1}}
 
 
 def test_a_comment_in_every_module_and_a_new_readme_make_nothing_stale(project):
