@@ -129,9 +129,9 @@ def test_mlflow_keeps_its_runs_and_learns_their_version(released, upgrade):
         for kind in ("cell", "training", "study")
     }
     today = readscale.__version__
-    # The runs of the fits that were replaced stay just as the release left them.
+    # The runs of the replaced fits, and of the study that had them, stay as the release left them.
     cells = {"0.1.0": len(project.results()) - refitted, today: refitted, None: refitted}
-    assert versions == {"cell": cells, "training": {"0.1.0": 4}, "study": {today: 1}}
+    assert versions == {"cell": cells, "training": {"0.1.0": 4}, "study": {today: 1, None: 1}}
 
 
 def test_a_comment_in_every_module_and_a_new_readme_make_nothing_stale(project):
