@@ -4,22 +4,29 @@ Texts differ in length and in their own effects, and the noise has heavy tails. 
 same simulations fewer times.
 """
 
+import io
 from collections.abc import Callable
+from contextlib import redirect_stderr
 from functools import cache, partial
+from itertools import product
 
 import numpy as np
 import pandas as pd
+from experiments import CONDITIONS, OBSERVED, PREDICTED, experiment
 from verdicts import check, finish
 
+import readscale
 from readscale.analyses.evidence import as_columns, as_row, by_language
 from readscale.analyses.settings import Claim
 from readscale.analyses.verdicts import LEVEL, Intervals, Verdict, decide
 from readscale.stats import ols
 from readscale.stats.bracket import bracket_peak
+from readscale.stats.contrast import Contrast
 from readscale.stats.inference import (
     Estimate,
     clustered_mean,
     crossed_mean,
+    detectable_difference,
     ratio_of_sums,
     ratio_over_clusters,
     relative_difference,
@@ -33,7 +40,8 @@ from readscale.stats.mixed.row_errors import row_logliks
 from readscale.stats.selection import weighted_over_choices
 
 Random = np.random.Generator
-RUNS, MIXED_RUNS, LEAST_COVERAGE, TEXTS = 2000, 500, 0.93, 10
+RUNS, MIXED_RUNS, EXPERIMENTS, LEAST_COVERAGE, TEXTS = 2000, 500, 200, 0.93, 10
+POWER = (0.75, 0.87)  # what may pass for 80%
 SIZES = np.linspace(7, 10, 7)  # log10 parameters
 CURVES = {
     "symmetric": 0.035 - 0.006 * (SIZES - 8.5) ** 2,
@@ -181,6 +189,18 @@ def flat_curve_stays_open(random: Random) -> bool:
     return bracket_peak(SIZES, gains(random, np.full(len(SIZES), 0.03))) == (0, len(SIZES) - 1)
 
 
+def observed_effect(random: Random, readers: int, is_between: str = "") -> bool:
+    """The two conditions alternate in a Latin square, or differ between items or between readers."""
+    item, reader = (pd.Series(codes) for codes in np.indices((24, readers)).reshape(2, -1))
+    is_first = {"items": item, "readers": reader}.get(is_between, item + reader) % 2 == 0
+    effect = 30 + random.normal(0, 20, 24)[item] + random.normal(0, 25, readers)[reader]
+    level = random.normal(0, 30, 24)[item] + random.normal(0, 80, readers)[reader]
+    times = level + effect * is_first + 60 * random.standard_t(4, len(item))
+    kept = random.random(len(item)) > 0.1
+    contrast = Contrast(is_first[kept], item[kept], reader[kept])
+    return holds(contrast.over_items_and_readers(times[kept]), 30)
+
+
 # Each gives whether one simulated study came out right. A test of a true null is right when its
 # interval holds 0, so 93% here means that it rejects at most 7% of the time.
 SIMULATIONS: dict[str, Callable[[Random], bool]] = {
@@ -201,6 +221,12 @@ SIMULATIONS: dict[str, Callable[[Random], bool]] = {
     "A contrast over corpora": partial(over_corpora, as_share=False),
     "A contrast over corpora, as a share": partial(over_corpora, as_share=True),
     "The slope on position": position_slope,
+    "An observed effect, with 12 readers": partial(observed_effect, readers=12),
+    "An observed effect, with 40 readers": partial(observed_effect, readers=40),
+    "An observed effect between items": partial(observed_effect, readers=40, is_between="items"),
+    "An observed effect between readers": partial(
+        observed_effect, readers=40, is_between="readers"
+    ),
     **{
         f"A remedy's slope, where the best setting gains {gain}": partial(remedy, advantage=gain)
         for gain in (0, 0.003, 0.01)
@@ -225,6 +251,47 @@ SIMULATIONS: dict[str, Callable[[Random], bool]] = {
 def share_right(name: str, runs: int) -> float:
     random = np.random.default_rng(0)
     return float(np.mean([SIMULATIONS[name](random) for _ in range(runs)]))
+
+
+def power(multiple: int, readers: int, runs: int) -> float:
+    """Plant the difference that a pilot study says is detectable, and count how often it is found.
+
+    Each run has its own pilot, of ten texts, and then a study with `multiple` times as many.
+    """
+    random = np.random.default_rng(0)
+
+    def study(texts: int, difference: float) -> tuple[pd.Series, pd.Series]:
+        values = random.normal(difference, 1, (texts, 1)) + random.normal(0, 2, (texts, readers))
+        values = pd.DataFrame(values + random.normal(0, 0.7, readers) * (readers > 1)).stack()
+        rows = pd.Series(random.integers(30, 50, len(values)), values.index)
+        return values * rows, rows
+
+    def is_found() -> bool:
+        (smallest,) = detectable_difference(*study(TEXTS, 0), [multiple])
+        return ratio_over_clusters(*study(TEXTS * multiple, smallest)).low > 0
+
+    return float(np.mean([is_found() for _ in range(runs)]))
+
+
+def check_experiment() -> None:
+    """Run whole analyses, since a predicted effect also varies with the fillers' regression."""
+    random, right = np.random.default_rng(0), []
+    for _ in range(EXPERIMENTS):
+        given = {"scores": {"bits": "bits"}, "conditions": CONDITIONS}
+        with redirect_stderr(io.StringIO()):
+            report = readscale.analyse(experiment(random), language="en", **given)
+        effects = report.findings["effects"].set_index("region")
+        right += [
+            (
+                name,
+                effects[f"{name}_low"][region] <= truth[region] <= effects[f"{name}_high"][region],
+            )
+            for name, truth in (("observed", OBSERVED), ("predicted", PREDICTED))
+            for region in ("critical", "spillover")
+        ]
+    for name, share in pd.DataFrame(right).groupby(0)[1].mean().items():
+        finding = f"right in {share:.1%} of two regions in {EXPERIMENTS} runs"
+        check(f"A whole experiment's {name} effect", finding, share >= LEAST_COVERAGE)
 
 
 def mixed_model_intervals(random: Random) -> list[Estimate]:
@@ -257,6 +324,11 @@ def check_mixed_model() -> None:
 
 if __name__ == "__main__":
     check_mixed_model()
+    check_experiment()
+    for readers, multiple in product((1, 16, 40), (1, 2, 4)):
+        share = power(multiple, readers, RUNS)
+        name = f"The detectable difference, for {multiple}× the texts and {readers} readers"
+        check(name, f"found in {share:.1%} of {RUNS:,} runs", POWER[0] <= share <= POWER[1])
     for simulation in SIMULATIONS:
         share = share_right(simulation, RUNS)
         check(simulation, f"right in {share:.1%} of {RUNS:,} runs", share >= LEAST_COVERAGE)

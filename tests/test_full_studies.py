@@ -11,7 +11,11 @@ from toy_corpus import interest_areas
 from readscale import ReadscaleWarning
 from readscale.config import catalogue
 from readscale.config.corpora import catalogue_corpus
+from readscale.figure_settings import Style
+from readscale.report.layout import chart_of
 from readscale.report.plots import finding_figures
+from readscale.report.render import as_json
+from readscale.report.style import Palette
 
 PAPERS = "kuribayashi2021 kuribayashi2022 devarda2023 wilcox2023 shain2024 oh2023"
 NEEDS = ["114,000,000 tokens of", "your copy of dundee", "xglm-4.5b", "mgpt", "wsj.mrg", "opt-66b"]
@@ -124,4 +128,6 @@ def test_a_full_study_runs_with_stand_ins(paper, tiny, tmp_path):
             rows = table.query(" ".join(claim["where"].split())) if "where" in claim else table
             values = [pytest.approx(v, rel=1e-3) for v in rows[claim.get("value", "estimate")]]
             assert float(judged.our_value) in values, judged.claim
-    assert list(finding_figures(found))
+    charts = [chart_of(figure, Style()) for figure in finding_figures(found, Palette())]
+    assert charts
+    assert all(as_json(chart)["datasets"] for chart in charts)

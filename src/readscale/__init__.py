@@ -7,7 +7,11 @@ from readscale.errors import ReadscaleError, ReadscaleWarning
 from readscale.version import VERSION
 
 if TYPE_CHECKING:
-    from readscale.api import evaluate, score
+    from readscale.api.evaluation import analyse, evaluate
+    from readscale.api.models import load_model
+    from readscale.api.scores import score
+    from readscale.project.open_report import open_report
+    from readscale.report.report import Report
     from readscale.stats.inference import permutation_test
     from readscale.stats.mixed.comparison import likelihood_ratio_test
     from readscale.stats.mixed.model import lmer
@@ -15,9 +19,13 @@ if TYPE_CHECKING:
 __all__ = [
     "ReadscaleError",
     "ReadscaleWarning",
+    "Report",
+    "analyse",
     "evaluate",
     "likelihood_ratio_test",
     "lmer",
+    "load_model",
+    "open_report",
     "permutation_test",
     "score",
 ]
@@ -26,11 +34,15 @@ __version__ = VERSION
 
 # Imported on first use, so that a command loads only the libraries that it needs.
 _HOMES = {
-    "evaluate": "readscale.api",
+    "Report": "readscale.report.report",
+    "analyse": "readscale.api.evaluation",
+    "evaluate": "readscale.api.evaluation",
     "likelihood_ratio_test": "readscale.stats.mixed.comparison",
     "lmer": "readscale.stats.mixed.model",
+    "load_model": "readscale.api.models",
+    "open_report": "readscale.project.open_report",
     "permutation_test": "readscale.stats.inference",
-    "score": "readscale.api",
+    "score": "readscale.api.scores",
 }
 
 

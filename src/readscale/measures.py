@@ -49,6 +49,12 @@ MEASURES = {
     "maze": Measure("Maze time", ("maze maze_rt",)),
 }
 
+
+def measure_named(name: str, unit: str = "") -> Measure:
+    """Describe one of these measures, or a user's own response, which has the given unit."""
+    return MEASURES.get(name) or Measure(name, (), unit, is_duration=False)
+
+
 DURATIONS = tuple(name for name, measure in MEASURES.items() if measure.is_duration)
 EYE_MEASURES = tuple(name for name, measure in MEASURES.items() if measure.can_be_skipped)
 FIRST_PASS_MEASURES = tuple(name for name, measure in MEASURES.items() if measure.is_first_pass)

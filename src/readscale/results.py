@@ -1,5 +1,6 @@
 """This module defines the columns of the results table, which has a row for each regression."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -7,7 +8,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from readscale.regression.forms import USUAL
-from readscale.regression.protocol import STANDARD_EXCLUSIONS
+from readscale.regression.protocol import STANDARD_EXCLUSIONS, names_in, split_lag
 
 Role = Literal["key", "variant", "outcome", "caveat", "training", "method", "scoring", "mlflow"]
 # A run is a fit's params and metrics, as MLflow holds them.
@@ -52,6 +53,7 @@ COLUMNS = (
     Column("p_effect", "float64", "outcome", "the two-sided p-value of `effect`"),
     Column("baseline_loglik", "float64", "outcome", "the baseline's log-likelihood"),
     Column("n_training_rows", "float64", "outcome", "rows that were fitted but not tested"),
+    Column("n_times_excluded", "float64", "outcome", "readers' times left out before averaging"),
     Column("ensemble_sd", "float64", "outcome", "the SD of an ensemble's log-likelihoods"),
     Column("other_model", "str", "caveat", "the second of two models that are fitted together"),
     Column("labels", "str", "caveat", "short caveats, separated by semicolons"),
@@ -131,6 +133,34 @@ def is_corrected(results: pd.DataFrame) -> pd.Series:
 def is_plain(results: pd.DataFrame) -> pd.Series:
     """Say which results are of a single model's surprisal in its usual form."""
     return (results["form"] == USUAL) & results["other_model"].isna()
+
+
+def added_predictors(cell: Mapping[str, Any]) -> list[str]:
+    """List what a result's full regression has, and its baseline lacks."""
+    full, baseline = (str(cell.get(f"protocol.{key}")) for key in ("predictors", "against"))
+    added = [name for name in full.split(", ") if name not in baseline.split(", ")]
+    return added if isinstance(cell.get("protocol.predictors"), str) else ["surprisal"]
+
+
+def response_unit(cell: Mapping[str, Any]) -> str:
+    """Give the unit of what a result's regression predicts, such as `ms` or `log ms`."""
+    return str(cell["coef_unit"]).rpartition(" per ")[0]
+
+
+def coefficient_unit(cell: Mapping[str, Any], term: str) -> str:
+    """Give the unit of one term's coefficient in a result's regression."""
+    base, unit = split_lag(term)[0], response_unit(cell)
+    factors, columns = term.split("_by_"), names_in(str(cell.get("formula", term)))
+    is_category = any(term.startswith(name) for name in columns) and factors[0] not in columns
+    if term == "intercept" or (is_category and len(factors) == 1):
+        return unit
+    if len(factors) > 1 or term not in columns:  # an interaction, or a function of a column
+        return f"{unit} per unit"
+    if str(cell["coef_unit"]).endswith("per SD"):
+        return f"{unit} per SD"
+    in_bits = bool(re.fullmatch(r"(other_)?surprisal|unigram|shannon(_sum)?|renyi_.*", base))
+    in_bits |= base == "frequency" and cell.get("frequency") != "the corpus's"
+    return f"{unit} per {'bit' if in_bits else 'unit'}"
 
 
 def distinct_names(results: pd.DataFrame) -> pd.Series:

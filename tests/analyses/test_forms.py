@@ -15,6 +15,7 @@ from readscale.pipeline.store import TABLES
 from readscale.regression.evaluation import evaluate
 from readscale.regression.events import find_events
 from readscale.report.plots import finding_figures
+from readscale.report.style import Palette
 
 FIXED = ["prob", "surp_1/2", "surp_3/4", "surp_1", "surp_4/3", "surp_2"]
 LINKS = {
@@ -45,7 +46,8 @@ def test_a_planted_link_is_assigned_its_form(planted):
         curve = found["links"].query(f"form == '{form}' and bits <= 15")
         truth = LINKS[planted](curve["bits"]) - LINKS[planted](0.0)
         np.testing.assert_allclose(curve["estimate"], truth, atol=tolerance)
-    assert {"forms.mine", "link.mine.toy.self_paced"} == {f.name for f in finding_figures(found)}
+    drawn = {figure.name for figure in finding_figures(found, Palette())}
+    assert drawn == {"forms.mine", "link.mine.toy.self_paced"}
 
 
 def test_the_test_quarter_is_scored_by_a_fit_to_the_others():

@@ -10,6 +10,7 @@ from stages import run_to_findings
 from readscale import ReadscaleWarning
 from readscale.report.figures import study_figures
 from readscale.report.peaks import peak_figures
+from readscale.report.style import Palette
 from readscale.report.tables import coefficients_table
 from readscale.results import results_table
 from readscale.tracking.params import as_logged
@@ -46,8 +47,8 @@ def test_the_peak_is_bracketed_along_size_and_along_perplexity(table):
         assert (peak.ppl_low, peak.ppl_high) == pytest.approx((perplexity, perplexity))
     assert "context unstated" in peaks.loc["perplexity", "labels"]
 
-    (figure,) = peak_figures(found["peak_points"], {"toy": "Toy"})
-    drawn = pd.DataFrame(*figure.chart["datasets"].values())
+    (figure,) = peak_figures(found["peak_points"], {"toy": "Toy"}, Palette())
+    drawn = figure.points
     is_shaded = drawn["perplexity"].between(drawn["shade_low"], drawn["shade_high"])
     assert list(drawn["model"][is_shaded]) == ["middle"]
 
@@ -98,7 +99,7 @@ def test_differences_are_paired_t_tests_over_texts_and_give_the_figures_bars(tab
     figure, *_ = study_figures(
         results_table(runs), coefficients_table(runs), {"toy": "Toy"}, None, differences
     )
-    bars = pd.DataFrame(*figure.chart["datasets"].values()).set_index("model").eval("high - low")
+    bars = figure.points.set_index("model").eval("bar_high - bar_low")
     paired = differences.query("second_is == 'best'").set_index("first").eval("high - low")
     assert dict(bars) == pytest.approx(dict(paired) | {"middle": 0}, abs=1e-8)
 

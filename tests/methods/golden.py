@@ -1,4 +1,4 @@
-"""These small studies between them run every method. The first release can run all but the last."""
+"""These small studies between them run every method. The first release can run the first three."""
 
 import contextlib
 import io
@@ -147,10 +147,39 @@ def public_evidence(_root):
     }
 
 
+def own_questions(root):
+    """Write the inputs of a study with a user's covariates, response and conditions."""
+    areas, random = interest_areas(readers=4).iloc[:, :4], np.random.default_rng(0)
+    text, position = areas["unique_paragraph_id"].factorize()[0], areas["IA_ID"]
+    areas = areas.assign(
+        depth=position % 4, bits=(position * 7 + text) % 11 + 1, region=position // 20
+    )
+    areas["condition"] = np.array(["filler", "filler", "hard", "hard", "easy", "easy"])[text]
+    areas["n400"], areas["launch"] = random.normal(size=(2, len(areas)))
+    (root / "inputs").mkdir(parents=True)
+    areas.to_csv(root / "inputs/times.csv", index=False)
+    corpus = {"path": "inputs/times.csv", "languages": "en", "responses": {"n400": "µV"}}
+    corpus["covariates"] = ["depth", "launch"]
+    conditions = {"train": "filler", "contrasts": [["hard", "easy"]]}
+    given = {"bits": {"column": "bits", "unit": "bits", "corpus": "experiment"}}
+    return {
+        "corpora": {"plain": corpus, "experiment": corpus | {"conditions": conditions}},
+        "families": {
+            "given": {"languages": "en", "models": given},
+            "none": {"languages": "en", "models": ["no-model"]},
+        },
+        "protocols": {
+            "controlled": {"controls": ["depth", "launch"], "exclude": {"far": "launch > 2"}},
+            "tested": {"predictors": "depth", "lags": 0},
+        },
+    }
+
+
 # Each study, with the stages that it runs.
 STUDIES = {
     every_kind: ("prepare", "train", "score", "fit"),
     every_protocol: ("prepare", "train", "score", "fit"),
     every_format: ("prepare", "score"),
     public_evidence: ("prepare", "train", "score", "fit"),
+    own_questions: ("prepare", "score", "fit"),
 }

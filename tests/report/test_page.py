@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 from contextlib import chdir
+from itertools import groupby
 
 import pandas as pd
 import pytest
@@ -20,16 +21,20 @@ CLAIM = {"claim": "Larger <b>fits</b> worse.", "table": "trends"}
 CLAIM |= {"supported": "high < 0", "contradicted": "low > 0"}
 # Acts as a reader of the page would, and leaves what it saw in the title.
 VISITOR = """<script>
+const all = selector => [...document.querySelectorAll(selector)];
+const folded = all("details:not([open]) figure").length;
+setTimeout(() => all("details").forEach(part => part.open = true), 1000);
 setTimeout(() => {
-  const all = selector => [...document.querySelectorAll(selector)];
   const table = document.getElementById("sortable");
-  const models = () => [...table.rows].slice(1).map(row => row.cells[1].firstChild.textContent);
-  const bySize = [0, 1].map(() => (table.rows[0].cells[2].click(), models()));
+  const models = () => [...table.rows].slice(1).map(row => row.cells[0].firstChild.textContent);
+  const bySize = [0, 1].map(() => (table.rows[0].cells[1].click(), models()));
   const point = document.querySelector("[data-chart] .role-mark.mark-symbol path");
   point.dispatchEvent(new MouseEvent("mousemove", {bubbles: true}));
   point.dispatchEvent(new PointerEvent("pointermove", {bubbles: true}));
   document.title = JSON.stringify({
     bySize,
+    unfolded: all("figure").length - folded,
+    overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth,
     tooltip: document.getElementById("vg-tooltip-element")?.textContent,
     undrawn: all("[data-chart]:not(:has(svg))").length,
     requests: performance.getEntriesByType("resource").length,
@@ -62,6 +67,7 @@ def test_the_page_works_offline_in_a_browser(project, tmp_path):
     options = [
         "--headless",
         "--dump-dom",
+        "--window-size=420,900",
         "--virtual-time-budget=20000",
         f"--user-data-dir={tmp_path}",
     ]
@@ -71,12 +77,16 @@ def test_the_page_works_offline_in_a_browser(project, tmp_path):
     seen = json.loads(html.unescape(re.search("<title>(.*?)</title>", page, re.S)[1]))
 
     assert seen["bySize"] == [["near", "far", "farthest"], ["farthest", "far", "near"]]
-    assert (seen["undrawn"], seen["requests"]) == (0, 0)
+    assert [seen[key] for key in ("undrawn", "requests", "overflow", "unfolded")] == [0, 0, 0, 1]
     assert "near" in seen["tooltip"] or "far" in seen["tooltip"]
-    assert list(dict.fromkeys(seen["order"])) == ["answer", "claims", "", "sortable", "methods"]
+    assert [key for key, _ in groupby(seen["order"])] == [
+        *("answer", "", "sortable", "claims", "", "methods")
+    ]
     for said in (
-        "Of 1 claims, 1 is supported.",
-        "Larger models fit worse along 1 of its 1 lines of size",
+        "The best model for self-paced reading time in toy is near",
+        "It is clearly better than every other model. Larger models do worse.",
+        "Of the study's claims, 1 is supported.",
+        "p is one-sided",
         "Larger <b>fits</b> worse.",
         "(after Wilcox, Pimentel, Meister, Cotterell & Levy 2023)",
         "on held-out rows in 10 folds",

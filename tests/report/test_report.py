@@ -1,14 +1,15 @@
 import re
 
 import pytest
-import vl_convert
 
+from readscale.figure_settings import Style
 from readscale.report import tables
+from readscale.report.answer import answer
 from readscale.report.figures import study_figures
+from readscale.report.layout import chart_of
 from readscale.report.lines import AXES, arrange
 from readscale.report.page import write_page
-from readscale.report.prose import answer
-from readscale.report.render import render
+from readscale.report.render import as_json, as_svg, render
 from readscale.results import results_table
 
 DEFAULTS = {
@@ -38,7 +39,7 @@ def figures(given):
 
 
 def texts(figure):
-    return re.findall(r">([^<>]+)</(?:text|tspan)>", vl_convert.vegalite_to_svg(figure.chart))
+    return re.findall(r">([^<>]+)</(?:text|tspan)>", as_svg(chart_of(figure, Style())))
 
 
 @pytest.mark.parametrize(
@@ -70,7 +71,7 @@ def test_a_figure_has_a_panel_per_language_and_shows_every_label():
         )["parameters"]
     )
     assert {"English", "Finnish", "f", "g (published) (fitted apart)"} <= set(shown)
-    assert any("Simulated." in text and "Hollow points" in text for text in shown)
+    assert all(said in " ".join(shown) for said in ("Simulated.", "Hollow points"))
 
 
 def test_an_axis_is_drawn_only_where_something_varies_along_it():
@@ -82,8 +83,8 @@ def test_an_axis_is_drawn_only_where_something_varies_along_it():
     steps = [
         {"model": f"m@{n}", "parameters": "9", "training_tokens": str(n)} for n in (0, 10, 100)
     ]
-    (points,) = figures(runs(*steps))["tokens"].chart["datasets"].values()
-    assert [(point["x"], point["series"]) for point in points] == [(10, "f"), (100, "f")]
+    points = figures(runs(*steps))["tokens"].points
+    assert points[["training_tokens", "series"]].to_numpy().tolist() == [[10, "f"], [100, "f"]]
 
 
 def test_the_context_figure_has_a_line_per_model_in_order_of_length():
@@ -125,9 +126,9 @@ def test_the_page_escapes_text_and_loads_nothing():
         "columns": [hostile],
         "warnings": ["Off by one"],
     }
-    page = write_page(
-        study, {"c": summary}, results_table(given), list(figures(given).values()), {}
-    )
+    drawn = list(figures(given).values())
+    charts = {figure.name: as_json(chart_of(figure, Style())) for figure in drawn}
+    page = write_page(study, {"c": summary}, results_table(given), {}, drawn, charts)
     assert page.count("</script>") == 2
     assert all(said in page for said in ("Off by one", "25.0%", "gaze: 212"))
     assert not re.search(r"<(script|img|link)[^>]*(src|href)=", page.partition("<script")[0])
@@ -135,7 +136,7 @@ def test_the_page_escapes_text_and_loads_nothing():
 
 
 def test_a_figure_has_the_same_bytes_each_time():
-    chart = figures(runs({}, {"language": "fi"}))["parameters"].chart
+    chart = as_json(chart_of(figures(runs({}, {"language": "fi"}))["parameters"], Style()))
     assert len({tuple(render(chart).values()) for _ in range(6)}) == 1
 
 
@@ -143,7 +144,7 @@ def test_an_unusual_setting_is_named_in_the_legend_or_the_subtitle():
     given = runs({"layer": "3"}, {"layer": "3", "family": "g", "boundary_correction": "False"})
     shown = texts(figures(given)["parameters"])
     assert {"f", "g, uncorrected"} <= set(shown)
-    assert "All: layer 3. Bars: 95% intervals over rows." in shown
+    assert "English. All: layer 3. Bars: 95% intervals over rows." in shown
     assert "intervals over texts" in " ".join(texts(figures(given)["coefficients-surprisal"]))
 
 
@@ -157,36 +158,56 @@ def test_a_fit_that_did_not_converge_is_listed_but_never_drawn():
     good, bad = runs({}, {"labels": "did not converge"})
     bad = {key: value for key, value in bad.items() if not key.startswith(("dll", "p_", "coef"))}
     assert list(results_table([good, bad])["dll"].isna()) == [False, True]
-    (points,) = figures([good, bad])["parameters"].chart["datasets"].values()
-    assert [point["model"] for point in points] == ["m1"]
+    assert list(figures([good, bad])["parameters"].points["model"]) == ["m1"]
     assert figures([bad]) == {}
     corpora = {"c": {"title": "C", "credit": "", "licence": ""}}
     study = {"name": "s", "note": "", "corpora": corpora, "families": {}, "left_out": []}
-    assert "did not converge" in write_page(study, {}, results_table([bad]), [], {})
+    assert "did not converge" in write_page(study, {}, results_table([bad]), {}, [], {})
 
 
 def test_a_protocol_may_ask_for_the_total():
-    (points,) = (
-        figures(runs({"protocol.normalise": "none"}))["parameters"].chart["datasets"].values()
-    )
-    assert [points[0][key] for key in ("low", "y", "high")] == pytest.approx([1, 2, 3])
+    points = figures(runs({"protocol.normalise": "none"}))["parameters"].points
+    assert list(points[["bar_low", "dll", "bar_high"]].iloc[0]) == pytest.approx([1, 2, 3])
 
 
 def test_the_answer_counts_and_ranks_only_what_compares():
     def said(*cells):
         return " ".join(answer(results_table(runs(*cells)), {}, {"c": "C"}))
 
-    assert "2 of 2 fits. The best is m2" in said({}, {"dll_per_row": 0.5})
+    assert "The best model for gaze duration in C is m2: its" in said({}, {"dll_per_row": 0.5})
     assert "best" not in said({}, {"protocol": "other"})
-    foreign = said({}, {"labels": "outside its languages", "dll_per_row": 0.5})
-    assert "1 of 1 fits. The best is m1" in foreign
-    assert "1 fits are of a model outside its languages" in foreign
+    foreign = said({}, {}, {"labels": "outside its languages", "dll_per_row": 0.5})
+    assert "in C is m1" in foreign
+    assert "Fits of a model outside its languages (1)" in foreign
+    apart = said({}, {}, {"row_set": "other", "dll_per_row": 0.5})
+    assert "is m1, of the largest group of models that have the same rows" in apart
+    assert "not clearly more than no gain" in said({"dll_low": -0.01}, {"dll_per_row": 0.0})
+    languages = said(
+        {}, {"dll_per_row": 0.5}, {"language": "fi"}, {"language": "de", "model": "m2"}
+    )
+    assert "the best model is m2 in English and German; and m3 in Finnish." in languages
+
+
+def test_two_models_of_like_size_have_numbers_on_their_axis():
+    shown = texts(
+        figures(runs({"parameters": "81912576"}, {"parameters": "124439808"}))["parameters"]
+    )
+    assert len([text for text in shown if re.fullmatch(r"\d+M", text)]) >= 2
+
+
+def test_a_tooltip_names_both_axes_and_has_no_empty_line():
+    chart = as_json(chart_of(figures(runs({}, {}))["parameters"], Style()))
+    (tips, *_) = (
+        layer["encoding"]["tooltip"] for layer in chart["layer"] if "tooltip" in layer["encoding"]
+    )
+    assert [tip["title"] for tip in tips] == [
+        *("Model", "Family", "Context", "Parameters", "ΔLL per row", "Bar from", "Bar to")
+    ]
 
 
 def test_a_crowded_figure_keeps_the_longest_context_and_says_so():
     cells = [{"context": str(n), "model": m, "parameters": m} for n in range(1, 18) for m in "12"]
     drawn = figures(runs(*cells))
-    (points,) = drawn["parameters"].chart["datasets"].values()
-    assert [point["context"] for point in points] == ["17", "17"]
+    assert list(drawn["parameters"].points["context"]) == ["17", "17"]
     assert "Only the longest context" in " ".join(texts(drawn["parameters"]))
-    assert len(next(iter(drawn["context"].chart["datasets"].values()))) == 34
+    assert len(drawn["context"].points) == 34

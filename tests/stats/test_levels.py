@@ -3,12 +3,14 @@
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from projects import ROOT
 from scipy import stats
+from statsmodels.stats.power import TTestPower
 
 from readscale.stats.bracket import bracket_peak
-from readscale.stats.inference import crossed_mean
+from readscale.stats.inference import crossed_mean, detectable_difference
 
 # The folder is on the path only for this import, since its modules share names with the tests'.
 with pytest.MonkeyPatch.context() as patch:
@@ -19,6 +21,19 @@ with pytest.MonkeyPatch.context() as patch:
 @pytest.mark.parametrize("name", levels.SIMULATIONS)
 def test_it_is_right_93_times_in_100(name):
     assert levels.share_right(name, 400) >= levels.LEAST_COVERAGE
+
+
+@pytest.mark.parametrize(("multiple", "readers"), [(1, 1), (4, 1), (2, 40)])
+def test_the_detectable_difference_is_found_four_times_in_five(multiple, readers):
+    assert levels.power(multiple, readers, 200) == pytest.approx(0.8, abs=0.08)
+
+
+@pytest.mark.parametrize("multiple", [1, 2, 4])
+def test_the_detectable_difference_is_that_of_a_power_analysis_of_the_t_test(multiple):
+    values = pd.Series(np.random.default_rng(0).normal(0, 3, 12))
+    size = TTestPower().solve_power(nobs=12 * multiple, alpha=0.05, power=0.8)
+    found = detectable_difference(values * 50, values * 0 + 50, [multiple])
+    assert found == [pytest.approx(size * values.std(), rel=0.005)]
 
 
 @pytest.mark.parametrize(("shape", "peak"), [("symmetric", 3), ("lopsided", 1)])

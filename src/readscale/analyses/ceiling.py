@@ -35,12 +35,14 @@ def find(evidence: Evidence, _settings: NoSettings) -> Tables:
             times["time"] = np.log(times["time"])
         row = keys | {"readers": times["reader"].nunique(), "estimate": reliability(times)}
         is_in_ms = best["protocol.transform"] == "none" and best.get("protocol.centre") != "text"
-        if best["protocol.rows"] == "means" and is_in_ms:
+        is_of_all = not best.get("n_times_excluded", 0) > 0  # the ceiling is of every reader
+        if best["protocol.rows"] == "means" and is_in_ms and is_of_all:
             means = times_of_words(evidence.words(best), readings, measure, skips)[fitted.index]
             if times.groupby("word")["time"].mean().corr(means.reset_index(drop=True)) < SAME_MEANS:
                 warn(
-                    f"The fitted means of {best['corpus']} hold pauses that its noise ceiling "
-                    "leaves out, so it has no R² beside it."
+                    f"Some times in {best['corpus']} are over 5 s. The noise ceiling leaves them "
+                    "out but the regression keeps them, so the two are not compared. To drop "
+                    "them, add an `exclude` rule."
                 )
             else:
                 unexplained = fitted[["squares", "baseline_squares"]].mean() / means.var()

@@ -6,7 +6,7 @@ test is about twice as strong as one of ΔLL, which grows with the coefficient's
 
 from readscale.analyses.evidence import Evidence, Tables, range_of_models
 from readscale.analyses.settings import NoSettings
-from readscale.results import IDENTITY
+from readscale.results import IDENTITY, added_predictors, coefficient_unit
 
 NAMES = {"effect": "estimate", "effect_low": "low", "effect_high": "high", "p_effect": "p_value"}
 
@@ -15,6 +15,8 @@ def find(evidence: Evidence, _settings: NoSettings) -> Tables:
     cells = evidence.singles.dropna(subset="effect")
     rows = [
         dict(cell[[*IDENTITY, "labels", "coef_unit", *NAMES]].rename(NAMES))
+        | {"predictor": (tested := added_predictors(cell)[0])}
+        | {"coef_unit": coefficient_unit(cell, f"{tested}_lag0")}
         | {"df": evidence.by_word(cell)["unit"].nunique() - 1}
         | range_of_models(cells.loc[[at]])
         for at, cell in cells.iterrows()

@@ -5,20 +5,22 @@ than either model's own ΔLL.
 """
 
 from collections.abc import Hashable, Iterator
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import pandas as pd
 
 from readscale.analyses import trend
 from readscale.analyses.evidence import Evidence, Tables, as_row, groups, range_of_models
-from readscale.analyses.settings import NoSettings
+from readscale.analyses.settings import DifferenceSettings
 from readscale.results import DATA, distinct_names
-from readscale.stats.inference import ratio_over_clusters
+from readscale.stats.inference import detectable_difference, ratio_over_clusters
 
-BEST, FAMILY_BEST, NEIGHBOUR = "best", "best of its family", "next smaller"
+BEST, FAMILY_BEST, NEIGHBOUR, ANOTHER = "best", "best of its family", "next smaller", "another"
+# Each of these columns is for so many times the present number of texts.
+DETECTABLE = {"detectable": 1, "detectable_2x": 2, "detectable_4x": 4}
 
 
-def find(evidence: Evidence, _settings: NoSettings) -> Tables:
+def find(evidence: Evidence, settings: DifferenceSettings) -> Tables:
     names, rows = distinct_names(evidence.attempted), []
     neighbours = [pair for _, line in trend.lines(evidence) for pair in _neighbours(line)]
     for keys, cells in groups(evidence.plain, [*DATA, "row_set"]):
@@ -26,12 +28,18 @@ def find(evidence: Evidence, _settings: NoSettings) -> Tables:
             continue
         sums, sizes = evidence.by_unit_and_reader(cells)
         pairs = [*_against_the_best(cells), *(p for p in neighbours if p[1] in cells.index)]
+        if settings.all_pairs:
+            listed = [{first, second} for _, first, second in pairs]
+            pairs += [(ANOTHER, *p) for p in combinations(cells.index, 2) if set(p) not in listed]
         for comparison, first, second in pairs:
             ((labelled, _),) = groups(cells.loc[[first, second]], DATA)
             about = {"first": names[first], "second": names[second], "second_is": comparison}
             about |= {"first_family": cells["family"][first]}
             about |= {"second_family": cells["family"][second]}
-            difference = as_row(ratio_over_clusters(sums[first] - sums[second], sizes))
+            gains = sums[first] - sums[second]
+            difference = as_row(ratio_over_clusters(gains, sizes))
+            smallest = detectable_difference(gains, sizes, list(DETECTABLE.values()))
+            difference |= dict(zip(DETECTABLE, smallest, strict=True))
             models = range_of_models(cells.loc[[first, second]])
             rows.append(keys | labelled | about | difference | models)
     return {"differences": rows}

@@ -16,6 +16,10 @@ class NoSettings(Schema):
     """These are the settings of an analysis that takes no options."""
 
 
+class DifferenceSettings(Schema):
+    all_pairs: bool = False
+
+
 class PerplexitySettings(Schema):
     turn: Perplexity | None = None  # by default the models' median
 
@@ -31,14 +35,15 @@ class LanguageSettings(Schema):
 
 
 class Analyses(Schema):
-    """Each key turns an analysis on. The first five run unless they are set to null."""
+    """Each key turns an analysis on. The first seven run unless they are set to null."""
 
     trend: NoSettings | None = NoSettings()
-    differences: NoSettings | None = NoSettings()
+    differences: DifferenceSettings | None = DifferenceSettings()
     coefficient: NoSettings | None = NoSettings()
     ceiling: NoSettings | None = NoSettings()
     forms: NoSettings | None = NoSettings()
-    peak: NoSettings | None = None
+    effects: NoSettings | None = NoSettings()
+    peak: NoSettings | None = NoSettings()
     remedies: NoSettings | None = None
     perplexity: PerplexitySettings | None = None
     uniformity: NoSettings | None = None
@@ -58,6 +63,7 @@ TABLES = {
     "trend": "trends wins by_text left_out_texts",
     "differences": "differences",
     "coefficient": "summed_coefficients",
+    "effects": "effects",
     "remedies": "remedies remedy_points",
     "peak": "peaks peak_points pooled_slopes",
     "ceiling": "ceilings",

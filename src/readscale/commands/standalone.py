@@ -14,6 +14,12 @@ from readscale.errors import ReadscaleError
 
 app = typer.Typer()
 
+FORMS = {"scores": "SOURCE=UNIT", "column": "ROLE=NAME", "where": "COLUMN=VALUE"}
+FORMS |= {"response": "NAME=UNIT"}
+# The values of these keys are taken as they are typed, and those of these split at commas.
+TEXT_KEYS = ("formula", "note", "credit", "title", "subtitle")
+LIST_KEYS = ("controls", "predictors", "against", "forms", "without", "measures", "panels")
+
 
 @app.command()
 def score(
@@ -50,7 +56,7 @@ def score(
 ) -> None:
     """Write each word's surprisal, in bits, as CSV."""
     options = dict(locals())
-    from readscale.api import score_words
+    from readscale.api.scores import score_words
     from readscale.corpora.wordlist import read_words
     from readscale.scoring.settings import Scoring
 
@@ -80,6 +86,18 @@ def evaluate(
     ] = None,
     zero: Annotated[float | None, Option(help="Stands for a probability of 0 in those.")] = None,
     protocol: Annotated[Many, Option(help="wilcox2023 by default. Repeatable.")] = None,
+    set_: Annotated[
+        Many,
+        Option("--set", help="KEY=VALUE sets a key of the protocol, as lags=1. Repeatable."),
+    ] = None,
+    covariate: Annotated[Many, Option(help="A column for the protocol to use. Repeatable.")] = None,
+    response: Annotated[
+        Many, Option(help="NAME=UNIT predicts another column, as n400=µV. Repeatable.")
+    ] = None,
+    train: Annotated[Many, Option(help="A condition to fit, such as filler. Repeatable.")] = None,
+    contrast: Annotated[
+        Many, Option(help="Two conditions to predict, as hard,easy. Repeatable.")
+    ] = None,
     column: Annotated[
         Many,
         Option(help="ROLE=NAME, such as gaze=GD or text=item,condition. Repeatable."),
@@ -89,6 +107,10 @@ def evaluate(
     boundary_correction: Annotated[bool, Option(help="As for score.")] = True,
     output: Annotated[Path | None, Option("--output", "-o", help="The CSV to write.")] = None,
     figures: Annotated[Path | None, Option(help="A folder for figures and a report.")] = None,
+    figure_style: Annotated[
+        Many, Option(help="KEY=VALUE sets the figures' look, as width=85mm. Repeatable.")
+    ] = None,
+    rows: Annotated[Path | None, Option(help="A CSV to write each regression's rows to.")] = None,
     words: Annotated[Path | None, Option(help="A table of every word, if TABLE lacks any.")] = None,
     where: Annotated[Many, Option(help="COLUMN=VALUE keeps only such rows. Repeatable.")] = None,
     sheet: Annotated[str | None, Option(help="A workbook's sheet, or an R object.")] = None,
@@ -104,7 +126,7 @@ def evaluate(
 ) -> None:
     """Write how well each model predicts your own reading times, as CSV."""
     options = dict(locals())
-    from readscale import api
+    from readscale.api.evaluation import analyse
     from readscale.corpora.layout import Layout
 
     own = {source: {"unit": units[0], "zero": zero} for source, units in _pairs(scores, "scores")}
@@ -112,27 +134,41 @@ def evaluate(
         raise ReadscaleError("--scores: a source is given twice.")
     read = [*table, words, *(Path(name) for s in own for name in (s, s.rpartition(":")[0]) if name)]
     _check_output(output, read)
+    _check_output(rows, read, "rows")
+    if rows and output and rows.resolve() == output.resolve():
+        raise ReadscaleError("--rows and --output name the same file.")
     columns = {
         role: [name for given in names for name in given.split(",") if name]
         for role, names in _pairs(column, "column")
     }
     settings = {k: v for k, v in options.items() if k in Layout.model_fields and v is not None}
     settings |= {"where": dict(_pairs(where, "where")), "words": words}
-    results = api.evaluate(
+    settings |= {"covariates": covariate or ()}
+    settings |= {"responses": {name: units[-1] for name, units in _pairs(response, "response")}}
+    if train or contrast:
+        contrasts = [pair.split(",") for pair in contrast or []]
+        settings["conditions"] = {"train": train or [], "contrasts": contrasts}
+    style = _keys(figure_style, "figure-style")
+    labels = {k.partition(".")[2]: style.pop(k) for k in list(style) if k.startswith("labels.")}
+    report = analyse(
         table,
         model or (),
         language,
-        protocol or "wilcox2023",
+        {name: _keys(set_, "set") for name in protocol or ["wilcox2023"]},
         columns,
         scores=own,
         context=context or "text",
         boundary_correction=boundary_correction,
         figures=figures,
+        figure_style=style | ({"labels": labels} if labels else {}),
         **settings | ({"measures": measure} if measure else {}),
     )
-    _write_csv(results, output)
-    for note in dict.fromkeys(filter(None, results["notes"])):
+    _write_csv(report.results, output)
+    if rows:
+        _write_csv(report.rows, rows)
+    for note in dict.fromkeys(filter(None, report.results["notes"])):
         say(f"Note: {note}")
+    say(report.summary)
     if figures:
         say(f"The report is {figures / 'index.html'}")
 
@@ -143,19 +179,44 @@ def _pairs(given: Many, option: str) -> list[tuple[str, list[str]]]:
     for pair in given or []:
         name, mark, value = pair.rpartition("=") if option == "scores" else pair.partition("=")
         if not (name and mark):
-            form = {"scores": "SOURCE=UNIT", "column": "ROLE=NAME", "where": "COLUMN=VALUE"}
-            raise ReadscaleError(f"--{option}: {pair!r} is not valid. Write {form[option]}.")
+            form = FORMS.get(option, "KEY=VALUE")
+            raise ReadscaleError(f"--{option}: {pair!r} is not valid. Write {form}.")
         pairs.setdefault(name, []).append(value)
     return list(pairs.items())
 
 
-def _check_output(output: Path | None, inputs: Sequence[Path | None]) -> None:
+def _keys(given: Many, option: str) -> dict[str, Any]:
+    """Read KEY=VALUE options, whose values are written as in params.yaml."""
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
+
+    keys: dict[str, Any] = {}
+    for key, (value, *more) in _pairs(given, option):
+        if more:
+            raise ReadscaleError(f"--{option}: {key} is given twice.")
+        if key in TEXT_KEYS or "." in key:
+            keys[key] = value
+        elif key in LIST_KEYS and not value.startswith("["):
+            keys[key] = [part.strip() for part in value.split(",") if part]
+        else:
+            try:
+                keys[key] = YAML(typ="safe", pure=True).load(value)
+            except YAMLError:
+                raise ReadscaleError(f"--{option}: the value of {key} is not valid YAML.") from None
+    return keys
+
+
+def _check_output(
+    output: Path | None, inputs: Sequence[Path | None], option: str = "output"
+) -> None:
     if output and output.exists():
         # A file in a folder of readers is one of the inputs.
         places = [output, output.resolve().parent]
         read = [path for path in inputs if path and path.exists()]
         if output.is_dir() or any(path.samefile(place) for path in read for place in places):
-            raise ReadscaleError(f"--output: {output} is a folder or an input. Name another file.")
+            raise ReadscaleError(
+                f"--{option}: {output} is a folder or an input. Name another file."
+            )
 
 
 def _write_csv(table: Any, output: Path | None) -> None:

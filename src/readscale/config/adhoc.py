@@ -1,57 +1,72 @@
-"""The study that `readscale evaluate` runs, from its arguments."""
+"""This module makes the study that `readscale.analyse` runs, from its arguments."""
 
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from readscale.config import catalogue
 from readscale.config.load import parse_study
+from readscale.config.score_sources import NO_MODEL
 from readscale.config.study import Study
 from readscale.corpora.formats import TABLE_SUFFIXES
 from readscale.errors import ReadscaleError
+from readscale.regression.protocol import Protocol
+
+# All the models are one family, so that they share their rows.
+FAMILY = "models"
 
 
 def table_study(
     corpus: Mapping[str, Any],
     language: str,
-    models: Sequence[str],
+    models: Sequence[tuple[str, dict[str, Any]]],
     scores: Mapping[str, Mapping[str, Any]],
-    protocols: Sequence[str],
-    scoring: Mapping[str, Any],
+    protocols: Any,
+    others: Mapping[str, Any],
 ) -> Study:
-    """All the models are one family, so that they share their rows."""
-    entries = [_model(name) for name in models]
-    entries += [_given_scores(source, dict(settings)) for source, settings in scores.items()]
-    if not entries:
-        raise ReadscaleError("Give a model, or scores of your own.")
+    """Make the study. `models` are names with their entries, and `others` keys of params.yaml."""
+    entries = [*models, *(_given_scores(source, dict(keys)) for source, keys in scores.items())]
     named: dict[str, Any] = {}
     for wanted, entry in entries:
         name = base = re.sub(r"[^A-Za-z0-9_.+-]+", "-", wanted).strip("_.+-") or "scores"
-        if entry in named.values():
+        if entry in named.values() and not entry.get("is_held"):
             raise ReadscaleError(f"{wanted} is given twice.")
         while name in named:
             name = f"{base}-{len(named) + 1}{'+' * (name != base)}"
         named[name] = entry
-    return parse_study(
+    study = parse_study(
         {
             "study": "evaluate",
             "corpora": {"table": {"title": "Your table", "languages": language, **corpus}},
-            "families": {"models": {"languages": language, "models": named}},
-            "scoring": dict(scoring),
-            "protocols": {name: {} for name in protocols},
+            "families": {FAMILY: {"languages": language, "models": named or [NO_MODEL]}},
+            "protocols": _named_protocols(protocols),
+            "analyses": {"differences": {"all_pairs": True}},
+            **others,
         }
     )
+    if not entries and any(protocol.model_columns for protocol in study.protocols.values()):
+        raise ReadscaleError("Give a model, or scores of your own.")
+    return study
 
 
-def _model(name: str) -> tuple[str, dict[str, Any]]:
-    """A model that the catalogue knows gets its pinned revision, and its languages."""
-    for family in catalogue.entries("families").values():
-        for key, model in family.get("models", {}).items():
-            is_on_hub = "revision" in model and not Path(name).is_dir()
-            if is_on_hub and name in (key, model["id"]):
-                return key, model | {"languages": family["languages"]}
-    return Path(name).name, {"id": name}
+def _named_protocols(given: Any) -> dict[str, Any]:
+    """Take names, one protocol's keys, protocols by name as in params.yaml, or a list of those."""
+    named: dict[str, Any] = {}
+    for one in given if isinstance(given, list | tuple) else [given]:
+        if isinstance(one, str):
+            named[one] = {}
+        elif not isinstance(one, Mapping):
+            raise ReadscaleError(f"protocol: give a name or a mapping, not a {type(one).__name__}.")
+        elif one and all(_is_entry(key, value) for key, value in one.items()):
+            named |= one
+        else:
+            name = "custom" if "custom" not in named else f"custom-{len(named) + 1}"
+            named[name] = dict(one) or {"base": "wilcox2023"}
+    return named
+
+
+def _is_entry(key: str, value: Any) -> bool:
+    return key not in Protocol.model_fields and (value is None or isinstance(value, Mapping))
 
 
 def _given_scores(source: str, settings: dict[str, Any]) -> tuple[str, dict[str, Any]]:

@@ -83,3 +83,13 @@ def _pinned_files(section: str) -> dict[str, dict[str, Any]]:
             files[path] = {"path": path, "url": address, "sha256": sha256}
             files[path] |= {key: group[key] for key in ("layout", "member") if key in group}
     return files
+
+
+def model_entry(name: str) -> tuple[str, dict[str, Any]]:
+    """Give a model's short name and entry, with the pinned revision if the catalogue has one."""
+    for family in entries("families").values():
+        for key, model in family.get("models", {}).items():
+            is_on_hub = "revision" in model and not Path(name).is_dir()
+            if is_on_hub and name in (key, model["id"]):
+                return key, model | {"languages": family["languages"]}
+    return Path(name).name, {"id": name}

@@ -3,9 +3,10 @@
 import re
 from typing import Any
 
+from readscale.corpora.layout import Conditions
 from readscale.regression.forms import USUAL
 from readscale.regression.protocol import Protocol
-from readscale.schema import Schema
+from readscale.schema import Schema, added_later
 from readscale.scoring.settings import Variant
 
 
@@ -58,6 +59,8 @@ class Comparison(Schema):
     protocol_modified: bool  # it has a name from the catalogue, but other settings
     members: tuple[Member, ...]
     text_family: str | None = None  # the family whose training text can give frequencies
+    unit: str = added_later("")  # of a user's own response
+    conditions: Conditions | None = added_later(None)
 
     def label(self, member: Member) -> str:
         cell = member.cell

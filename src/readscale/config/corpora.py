@@ -2,8 +2,10 @@
 
 from readscale.config import catalogue
 from readscale.config.checks import Entry, check_subset, mapping
+from readscale.config.own_columns import check_own_columns
 from readscale.config.study import Corpus, Study
 from readscale.corpora.formats import FORMATS
+from readscale.corpora.layout import identifier
 from readscale.corpora.sources import list_files
 from readscale.errors import ReadscaleError, invalid_choice
 
@@ -37,7 +39,11 @@ def resolve_corpus(where: str, base: Entry, own: Entry) -> Corpus:
         entry["files"] = own.get("files")
     corpus = _parse_corpus(where, entry)
     kind = FORMATS[corpus.format]
-    check_subset(f"{where}.measures", corpus.measures, base.get("measures", kind.measures))
+    check_own_columns(where, corpus)
+    measures = [identifier(name) if name in corpus.responses else name for name in corpus.measures]
+    corpus = corpus.model_copy(update={"measures": tuple(measures)})
+    offered = [*base.get("measures", kind.measures), *corpus.units]
+    check_subset(f"{where}.measures", corpus.measures, offered)
     check_subset(f"{where}.languages", corpus.languages, base.get("languages", corpus.languages))
     check_subset(f"{where}.languages", corpus.languages, kind.languages or corpus.languages)
     if len(corpus.languages) > 1 and not kind.languages:

@@ -12,6 +12,7 @@ from readscale.config.comparisons import Comparison, Member, ScoreCell
 from readscale.config.score_sources import Model, ScoreSource, source_of
 from readscale.config.study import Family, Study
 from readscale.corpora.formats import FORMATS
+from readscale.corpora.layout import identifier
 from readscale.errors import ReadscaleError
 from readscale.labels import Label
 from readscale.measures import EYE_MEASURES
@@ -71,6 +72,8 @@ def build_grid(study: Study) -> Grid:
             protocol_modified=_is_modified(key, study.protocols[key]),
             members=tuple(_in_each_form(members, protocol)),
             text_family=next(trained, None),
+            unit=study.corpora[corpus].units.get(measure, ""),
+            conditions=study.corpora[corpus].conditions,
         )
         if reason := _obstacle(study, comparison):
             is_of_measure = measure in FORMATS[study.corpora[corpus].format].only_with_skips_as_zero
@@ -148,7 +151,12 @@ def _obstacle(study: Study, comparison: Comparison) -> str | None:
         *limited
     } and comparison.protocol.skips != "zero":
         return "its only means count a skip as 0 ms"
-    counts_words = any(split_lag(name)[0] == "unigram" for name in comparison.protocol.columns)
+    kept = map(identifier, study.corpora[comparison.corpus].covariates)
+    if lacking := set(comparison.protocol.tested_covariates) - set(kept):
+        return f"it has no covariate {min(lacking)}"
+    counts_words = "unigram" not in comparison.protocol.covariates and any(
+        split_lag(name)[0] == "unigram" for name in comparison.protocol.columns
+    )
     if counts_words and not comparison.text_family:
         return "`unigram` needs a family that is trained here, in that language"
     return None
@@ -219,6 +227,12 @@ def _check_all_used(study: Study, grid: Grid) -> None:
         covered = {comparison.language for comparison in comparisons}
         if idle := [code for code in study.corpora[corpus].languages if code not in covered]:
             grid.left_out.append(f"{corpus} in {', '.join(idle)}: no family is evaluated there")
+        named = {name for comparison in comparisons for name in comparison.protocol.covariates}
+        if unused := [n for n in study.corpora[corpus].covariates if identifier(n) not in named]:
+            grid.left_out.append(
+                f"{', '.join(unused)} from the regressions on {corpus}: a covariate enters one "
+                "only where the protocol names it, as in `controls`"
+            )
     used = {c.protocol_name for comparisons in grid.comparisons.values() for c in comparisons}
     for name in study.protocols.keys() - used:
         raise ReadscaleError(f"protocols.{name}: no family here has what it needs.")

@@ -1,15 +1,17 @@
 """Reads params.yaml, completes it from the catalogue, and validates it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from readscale.config import catalogue
-from readscale.config.checks import Entry, check_name, mapping
+from readscale.config.checks import Entry, check_name, check_subset, mapping
 from readscale.config.corpora import resolve_corpus, with_found_measures, with_given_scores
+from readscale.config.own_columns import with_covariates
 from readscale.config.recipes import RECIPE_KEYS, expand, parse_training
-from readscale.config.study import Family, Study
+from readscale.config.score_sources import NO_MODEL
+from readscale.config.study import Corpus, Family, Study
 from readscale.errors import ReadscaleError, invalid_choice
 from readscale.external_scores.release import GivenScores
 from readscale.measures import MEASURES
@@ -35,13 +37,13 @@ def parse_study(given: Any) -> Study:
     for key in given.keys() - Study.model_fields.keys():
         raise ReadscaleError(f"unknown key {key!r}. Choices: {', '.join(Study.model_fields)}.")
     scoring = Scoring.parse(mapping(given.get("scoring"), "scoring"), "scoring")
+    corpora = _section("corpora", given.get("corpora"), resolve_corpus)
     sections: dict[str, Callable[[str, Entry, Entry], Any]] = {
-        "corpora": resolve_corpus,
         "families": lambda where, base, own: _family(where, base, own, scoring),
-        "protocols": _protocol,
+        "protocols": lambda where, base, own: _protocol(where, base, own, corpora.values()),
     }
     resolved = {name: _section(name, given.get(name), build) for name, build in sections.items()}
-    study = Study.parse(given | resolved | {"scoring": scoring})
+    study = Study.parse(given | resolved | {"corpora": corpora, "scoring": scoring})
     return with_found_measures(with_given_scores(study))
 
 
@@ -115,6 +117,8 @@ def _models(where: str, given: Any, known: Entry) -> Entry:
                 own = known[key] | ({"training_tokens": None} if "revision" in own else {}) | own
             elif isinstance(key, str) and ("/" in key or key.endswith(ARPA_SUFFIXES)):
                 name, own = PurePosixPath(key).name, {"id": key} | own
+            elif key == NO_MODEL:
+                own = {"id": NO_MODEL}
             elif not own.keys() & {*RECIPE_KEYS, *GivenScores.model_fields}:
                 others = ["a hub id such as org/name", "a folder such as ./name"]
                 raise invalid_choice(where, key, [*known, *others])
@@ -129,27 +133,39 @@ def _models(where: str, given: Any, known: Entry) -> Entry:
     return models
 
 
-def _protocol(where: str, base: Entry, own: Entry) -> Protocol:
+def _protocol(where: str, base: Entry, own: Entry, corpora: Collection[Corpus]) -> Protocol:
+    # `exclude.NAME` adds a rule to those that the protocol has, where `exclude` replaces them.
+    added = {k.partition(".")[2]: own.pop(k) for k in list(own) if str(k).startswith("exclude.")}
     # What the user sets holds in every case.
     cases = {
         case: {key: value for key, value in changes.items() if key not in own}
         for case, changes in base.get("cases", {}).items()
     }
-    protocol = Protocol.parse(base | {"cases": cases} | own, where)
+    entry = base | {"cases": cases} | own
+    if added:
+        entry["exclude"] = mapping(entry.get("exclude"), f"{where}.exclude") | added
+        for changes in mapping(entry["cases"], f"{where}.cases").values():
+            if isinstance(changes, dict) and "exclude" in changes:
+                changes["exclude"] = mapping(changes["exclude"], f"{where}.cases") | added
+    covariates = [name for corpus in corpora for name in corpus.covariates]
+    protocol = Protocol.parse(with_covariates(where, entry, covariates), where)
+    measures = [*MEASURES, *(name for corpus in corpora for name in corpus.units)]
+    check_subset(f"{where}.measures", protocol.measures, measures)
     if protocol.formula and "controls" in own:
         raise ReadscaleError(f"{where}.controls: this protocol has a formula. Change that instead.")
     for case, changes in protocol.cases.items():
-        if case not in ("eye_tracking", *MEASURES) and not re.fullmatch(r"[a-z]{2,3}", case):
-            raise invalid_choice(f"{where}.cases", case, ["eye_tracking", *MEASURES, "a language"])
+        if case not in ("eye_tracking", *measures) and not re.fullmatch(r"[a-z]{2,3}", case):
+            raise invalid_choice(f"{where}.cases", case, ["eye_tracking", *measures, "a language"])
         if changes.keys() & {"predictors", "against", "share_rows", "published_table", "cases"}:
             raise ReadscaleError(f"{where}.cases.{case}: a case cannot change what is compared.")
         Protocol.parse(protocol.model_dump() | changes, f"{where}.cases.{case}")
     for key in ("predictors", "against"):
         for name in getattr(protocol, key):
             try:
-                if name != "surprisal":
+                if name not in ("surprisal", *protocol.covariates):
                     Entropy.parse(name)
             except ValueError:
                 choices = ["surprisal", "shannon", "shannon_sum", "renyi_ORDER", "renyi_ORDER_sum"]
+                choices += covariates or ["a column that the corpus lists in `covariates`"]
                 raise invalid_choice(f"{where}.{key}", name, choices) from None
     return protocol

@@ -26,6 +26,8 @@ Tokens = Annotated[int, Field(ge=0)]
 Places = Mapping[tuple[str, str], str]
 # How a model was pinned in earlier plans: its `name`, and its source's fields.
 EarlierPins = Sequence[Mapping[str, Any]]
+# This stands in the list of a family's models where only covariates are tested.
+NO_MODEL = "no-model"
 
 
 class Checkpoint(Schema):
@@ -45,6 +47,7 @@ class Model(GivenScores):
     checkpoints: tuple[Checkpoint, ...] = ()
     recipe: Annotated[Recipe, Field(discriminator="kind")] | None = None  # if it is trained here
     architecture: str | None = None  # its entry's name, which a grid of recipes shares
+    is_held: bool = False  # `readscale.analyse` sets this for a model that is already in memory
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
@@ -172,14 +175,37 @@ class Given(BaseSource):
         return [Variant(context="unstated", boundary_correction=False)]
 
     def supplies(self, protocol: Protocol) -> bool:
-        return super().supplies(protocol) and protocol.model_columns == ["surprisal"]
+        return super().supplies(protocol) and set(protocol.model_columns) <= {"surprisal"}
 
     def pinned(self, name: str, places: Places, earlier: EarlierPins) -> Self:
         path = self.settings.file
         return self.model_copy(update={"file": local_source(Path(path)) if path else None})
 
 
-ScoreSource = Annotated[Pretrained | Trained | Published | Given, Field(discriminator="kind")]
+class Held(BaseSource):
+    """These scores come from running a model that a Python program holds in memory."""
+
+    module = "model"
+    kind: Literal["held"] = "held"
+    scoring: Scoring
+
+
+class NoModel(BaseSource):
+    """This source has no scores. It lets a study test covariates without any language model."""
+
+    module = "absent"
+    kind: Literal["absent"] = "absent"
+
+    def variants(self, scoring: Scoring) -> list[Variant]:
+        return [Variant(context="unstated", boundary_correction=False)]
+
+    def supplies(self, protocol: Protocol) -> bool:
+        return not protocol.model_columns
+
+
+ScoreSource = Annotated[
+    Pretrained | Trained | Published | Given | Held | NoModel, Field(discriminator="kind")
+]
 SOURCES: tuple[type[BaseSource], ...] = get_args(get_args(ScoreSource)[0])
 
 
@@ -190,6 +216,10 @@ def source_of(
     if model.is_given:
         settings = GivenScores(**model.model_dump(include=set(GivenScores.model_fields)))
         return Given(id=model.id, settings=settings)
+    if model.id == NO_MODEL:
+        return NoModel(id=model.id)
+    if model.is_held:
+        return Held(id=model.id, scoring=scoring)
     if release:
         return Published(id=model.id, release=release)
     if training and model.recipe:

@@ -9,6 +9,7 @@ from readscale.config.score_sources import Model
 from readscale.corpora.layout import Layout
 from readscale.corpora.sources import Source
 from readscale.external_scores.release import Release
+from readscale.figure_settings import FigureSettings
 from readscale.regression.protocol import Protocol
 from readscale.schema import AnyNumberOf, Language, OneOrMore, Schema
 from readscale.scoring.settings import Scoring
@@ -52,6 +53,7 @@ class Study(Schema):
     protocols: dict[str, Protocol]
     analyses: Analyses = Analyses()
     claims: tuple[Claim, ...] = ()
+    figures: FigureSettings = FigureSettings()
 
     @model_validator(mode="after")
     def _claims_have_their_tables(self) -> Self:

@@ -16,14 +16,17 @@ def summarise(corpus: Corpus) -> dict[str, Any]:
     by_reader = readings["reader"].notna()
     # Of readers' own times where there are any, and of means without skips where there is a choice.
     kept = by_reader if by_reader.any() else readings["skips"] != "zero"
-    times = readings.filter(list(MEASURES))[kept if kept.any() else ~kept]
+    times = readings.filter([*MEASURES, *corpus.units])[kept if kept.any() else ~kept]
     means = times.mean().dropna()
     first_pass = next((name for name in EYE_MEASURES if name in times), None)
     return {
         "skip_rate": float(times[first_pass].isna().mean())
         if first_pass and by_reader.any()
         else None,
-        "mean_ms": {name: round(float(mean), 1) for name, mean in means.items()},
+        "mean_ms": {
+            name: float(f"{mean:.3g}") if name in corpus.units else round(float(mean), 1)
+            for name, mean in means.items()
+        },
         "planted": list(corpus.planted),
         "columns": list(corpus.notes),
         "languages": corpus.words["language"].nunique(),
@@ -32,7 +35,7 @@ def summarise(corpus: Corpus) -> dict[str, Any]:
         "readers": corpus.readings["reader"].nunique(),
         "repairs": {repair: count for repair, count in corpus.repairs.items() if count},
         "warnings": [*corpus.warnings, *shift_warnings(corpus)],
-    }
+    } | ({"units": dict(corpus.units)} if corpus.units else {})
 
 
 def describe(summary: Mapping[str, Any]) -> str:
@@ -40,10 +43,16 @@ def describe(summary: Mapping[str, Any]) -> str:
     parts = [f"{summary['words']:,} words in {summary['texts']:,} texts", readers]
     if summary["skip_rate"] is not None:
         parts.append(f"{summary['skip_rate']:.1%} skipped")
-    parts += [
-        f"mean {name} {x:.0f} {MEASURES[name].unit}" for name, x in summary["mean_ms"].items()
-    ]
+    parts += [f"mean {name} {mean}" for name, mean in means_with_units(summary).items()]
     return "; ".join([*parts, *(f"{what}: {n:,}" for what, n in summary["repairs"].items())])
+
+
+def means_with_units(summary: Mapping[str, Any]) -> dict[str, str]:
+    units = summary.get("units", {})
+    return {
+        name: f"{mean:g} {units[name]}" if name in units else f"{mean:.0f} {MEASURES[name].unit}"
+        for name, mean in summary["mean_ms"].items()
+    }
 
 
 def shift_warnings(corpus: Corpus) -> list[str]:

@@ -1,15 +1,17 @@
 """What a user or the catalogue says about a table of reading times."""
 
 import codecs
-from typing import Annotated, Any, Literal
+import keyword
+import re
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
 from readscale.measures import MEASURES
-from readscale.schema import AnyNumberOf, OneOrMore, Schema
+from readscale.schema import AnyNumberOf, OneOrMore, Schema, added_later
 
 # What a column can be taken for.
-LABEL_ROLES = ("reader", "text", "sentence", "word", "separator", "tag", "relation")
+LABEL_ROLES = ("reader", "text", "sentence", "word", "separator", "tag", "relation", "condition")
 WORD_COVARIATES = ("screen", "line", "segment", "frequency", "tag", "relation", "head")
 READING_COVARIATES = ("correct", "first_pass_skip", "saccade_length", "previous_fixated")
 FIXATION_ROLES = ("fixation", "fixation_index", "onset")
@@ -17,11 +19,22 @@ ROLES = (
     *("reader", "text", "sentence", "position", "word", "separator", *MEASURES),
     *(*FIXATION_ROLES, *WORD_COVARIATES, *READING_COVARIATES),
 )
+# These are sought only in an experiment: where `conditions` is set, or their columns are named.
+EXPERIMENT_ROLES = ("condition", "region")
+# A corpus's tables hold each of the user's own covariates under this prefix.
+COVARIATE = "covariate/"
 
 
-def _role(name: str) -> str:
-    if name not in ROLES:
-        raise ValueError(f"choose among {', '.join(ROLES)}")
+def identifier(name: str) -> str:
+    """Give the name that formulas and results use for a user's column: `log.f` becomes `log_f`."""
+    plain = re.sub(r"\W+", "_", name).strip("_")
+    return f"x{plain}" if not plain[:1].isalpha() else plain + "_" * keyword.iskeyword(plain)
+
+
+def _role(name: str, info: ValidationInfo) -> str:
+    own = [*info.data.get("covariates", ()), *info.data.get("responses", ())]
+    if name not in (roles := [*ROLES, *EXPERIMENT_ROLES, *own]):
+        raise ValueError(f"choose among {', '.join(roles)}")
     return name
 
 
@@ -50,7 +63,33 @@ class Simulation(Schema):
     seed: Annotated[int, Field(ge=0)] = 0
 
 
+class Conditions(Schema):
+    """An experiment's regression is fitted on some conditions, and predicts the others."""
+
+    train: OneOrMore[Written]
+    contrasts: Annotated[tuple[tuple[Written, Written], ...], Field(min_length=1)]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_pairs(cls, given: Any) -> Any:
+        pairs = given.get("contrasts", ()) if isinstance(given, dict) else ()
+        if not all(isinstance(p, list | tuple) and len(p) == len(set(p)) == 2 for p in pairs or ()):
+            raise ValueError("contrasts must list pairs of two conditions, as [[hard, easy]]")
+        return given
+
+    @model_validator(mode="after")
+    def _predicts_other_conditions(self) -> Self:
+        if both := set(self.train) & {name for pair in self.contrasts for name in pair}:
+            raise ValueError(
+                f"{min(both)} is both fitted and contrasted, so its times would predict themselves"
+            )
+        return self
+
+
 class Layout(Schema):
+    covariates: Names = added_later(())
+    responses: dict[Written, Annotated[str, Field(min_length=1)]] = added_later({})  # their units
+    conditions: Conditions | None = added_later(None)
     columns: dict[Annotated[str, AfterValidator(_role)], Names] = {}
     where: dict[Written, OneOrMore[Written]] = {}
     sheet: Written | None = None
@@ -64,3 +103,12 @@ class Layout(Schema):
     strict_first_pass: bool = False
     score_columns: AnyNumberOf[Written] = ()  # that stand as models
     simulation: Simulation | None = None
+
+    @property
+    def units(self) -> dict[str, str]:
+        """Give the unit of each of the user's own responses, by its name as a measure."""
+        return {identifier(name): unit for name, unit in self.responses.items()}
+
+    @property
+    def experiment_roles(self) -> list[str]:
+        return [role for role in EXPERIMENT_ROLES if self.conditions or self.columns.get(role)]

@@ -34,6 +34,7 @@ class Corpus:
     warnings: Sequence[str] = ()
     fixations: pd.DataFrame | None = None
     planted: Sequence[float] = ()  # a simulation's ms per bit, by lag
+    units: Mapping[str, str] = field(default_factory=dict)  # of the user's own responses
 
 
 def read_delimited(path: Path, needed: Sequence[str], **options: Any) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """Reads a user's file of words to score: a passage a line, or a table with a word a row."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -8,10 +9,10 @@ import pandas as pd
 from readscale.corpora.formats import TABLE_SUFFIXES
 from readscale.corpora.layout import Layout
 from readscale.corpora.tabular import texts
-from readscale.corpora.tabular.columns import plain
+from readscale.corpora.tabular.columns import Chosen, plain
 from readscale.corpora.tabular.delimited import encoding_note, find_encoding
 from readscale.corpora.tabular.files import reading
-from readscale.corpora.tabular.rows import Account, Request, read_header, read_rows
+from readscale.corpora.tabular.rows import Account, Request, find_columns, read_header, read_rows
 from readscale.errors import ReadscaleError, warn
 from readscale.languages import windows_code_page
 from readscale.text import Text, text_from_string
@@ -45,22 +46,35 @@ def read_words(path: Path, language: str, separator: str) -> tuple[pd.DataFrame,
     return pd.DataFrame(keys, columns=["text", "position"]), found
 
 
-def _read_table(path: Path, language: str, separator: str) -> tuple[pd.DataFrame, list[Text]]:
-    account, layout = Account(), Layout(separator=separator)
-    request = Request(ROLES, [["word"]], layout, language)
+def read_rows_of_words(
+    path: Path, language: str, separator: str, columns: Chosen
+) -> tuple[pd.DataFrame, list[Text], pd.Series]:
+    """Read a table as `read_words` does, and give the index of each row's word, by row number."""
+    account, layout = Account(), Layout.parse({"separator": separator, "columns": columns})
+    roles = [*ROLES, *layout.experiment_roles]
+    request = Request(roles, [["word"]], layout, language)
+    if "position" not in find_columns(path, request)[1]:  # each reader's rows then spell the text
+        request = replace(request, roles=(roles := [*roles, "reader"]))
     rows = read_rows({path.name: path}, request, account)
     if "text" not in rows:
-        if len(read_header(path, request)) > len(rows.columns.intersection(ROLES)):
-            warn(f"{path} has no column `text`, so all its words are one text.")
+        if len(read_header(path, request)) > len(rows.columns.intersection(roles)):
+            warn(f"{path.name} has no column `text`, so all its words are one text.")
         rows["text"] = pd.Categorical(["1"]).repeat(len(rows))
-    shown = texts.shown_words(texts.with_keys(rows, account), layout, account)
+    rows = texts.with_keys(rows, account)
+    shown = texts.shown_words(rows, layout, account)
+    word_of_row = pd.Series(texts.find_words(rows, shown, account), rows["row"])
     for note in account.notes:
         if note.startswith(path.name):
             warn(f"{note}.")
-    if len(shown) < len(rows):
-        warn(f"{path}: {len(rows) - len(shown):,} rows repeat a word, which is scored once.")
     groups = shown.groupby("text", observed=True)
     if shown["part"].any():
         shown["position"] = groups.cumcount() + 1
     keys = shown[["text", "position"]].astype({"text": "str", "position": int})
-    return keys, [texts.make_text(words, language, layout) for _, words in groups]
+    return keys, [texts.make_text(words, language, layout) for _, words in groups], word_of_row
+
+
+def _read_table(path: Path, language: str, separator: str) -> tuple[pd.DataFrame, list[Text]]:
+    keys, found, word_of_row = read_rows_of_words(path, language, separator, {"reader": ()})
+    if repeats := len(word_of_row) - len(keys):
+        warn(f"{path}: {repeats:,} rows repeat a word, which is scored once.")
+    return keys, found

@@ -74,7 +74,8 @@ def _from_file(
     settings: GivenScores, path: Path, words: pd.DataFrame, notes: list[str]
 ) -> pd.DataFrame:
     account = Account()
-    request = Request(ROLES, [["score"], ["word", "token"]], Layout(), words["language"].iloc[0])
+    roles = [*ROLES, *words.filter(["condition"])]
+    request = Request(roles, [["score"], ["word", "token"]], Layout(), words["language"].iloc[0])
     chosen = borrowed_names(path, request, settings.corpus_columns)
     chosen |= {str(role): names for role, names in settings.columns.items()}
     chosen |= {"score": [settings.column]} if settings.column else {}

@@ -15,7 +15,7 @@ class GivenScores(Schema):
     unit: Unit | None = None
     file: str | None = None  # or else the corpus's own table
     column: Written | None = None
-    columns: dict[Literal["text", "sentence", "position", "word", "token"], Names] = {}
+    columns: dict[Literal["text", "condition", "sentence", "position", "word", "token"], Names] = {}
     zero: Annotated[float, Field(gt=0, lt=1)] | None = None  # in place of a probability of 0
     corpus: str | None = None
     corpus_columns: dict[str, Names] = {}  # a file may name its keys likewise

@@ -53,6 +53,7 @@ EXEMPT = (
     "commands",
     "project",
     "corpora.wordlist",
+    "pipeline.fitted_rows",
     "pipeline.in_memory",
     "stats.mixed.comparison",
     "stats.mixed.summary",

@@ -1,13 +1,15 @@
 """This module runs a study in memory, through the stages' own code, with no DVC and no MLflow."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from readscale.config.grid import build_grid
 from readscale.config.study import Study
+from readscale.console import say
 from readscale.pipeline import folders
 from readscale.pipeline.artifacts import StoredTable
 from readscale.pipeline.codecs import TABLE_FILES
+from readscale.pipeline.fitted_rows import long_table
 from readscale.pipeline.inputs import Inputs
 from readscale.pipeline.stage import Stage
 from readscale.pipeline.stages import prepare
@@ -17,7 +19,7 @@ from readscale.pipeline.stages.plan import Plan, plan_study
 from readscale.pipeline.stages.score.stage import ScoreStage
 from readscale.pipeline.stages.train.stage import ModelStage
 from readscale.pipeline.stages.train.text import TextStage
-from readscale.report.files import Report
+from readscale.report.report import Report
 from readscale.tracking.params import as_run
 
 
@@ -29,10 +31,13 @@ def cached_stages(plan: Plan, inputs: Inputs) -> Iterator[Stage[Any, Any]]:
     yield from (FitStage(spec, inputs) for spec in plan.fit)
 
 
-def run_study(study: Study) -> Report:
-    """Compute a study that trains no model, and store nothing."""
+def run_study(study: Study, models: Mapping[str, Any]) -> Report:
+    """Compute a study that trains no model, and store nothing. `models` are loaded already."""
     plan, inputs = plan_study(study, build_grid(study)), Inputs()
-    summaries = {}
+    for omission in plan.compare.left_out:
+        say(f"Left out: {omission}.")
+    inputs.models |= models
+    summaries, fits = {}, []
     results: dict[str, StoredTable] = {}  # by fingerprint
     for stage in cached_stages(plan, inputs):
         _compute(stage, inputs)
@@ -43,11 +48,15 @@ def run_study(study: Study) -> Report:
         elif isinstance(stage, FitStage):
             results |= {stage.artifact(p).fingerprint: inputs.table(p) for p in stage.paths()}
             stage.warn_of_those_apart()
+            fits.append(stage)
+    inputs.models.clear()  # so that the report does not keep them alive
 
     records = {fingerprint: result.record for fingerprint, result in results.items()}
     findings = analyse(plan.analyse, records, lambda key: results[key].table, inputs)
     runs = [as_run(record, fingerprint) for fingerprint, record in records.items()]
-    return Report(plan.compare.model_dump(), summaries, runs, findings)
+    report = Report(plan.compare.model_dump(), summaries, runs, findings, lambda: long_table(fits))
+    report.results.attrs["corpus"] = next(iter(summaries.values()))
+    return report
 
 
 def _compute(stage: Stage[Any, Any], inputs: Inputs) -> None:
@@ -57,4 +66,5 @@ def _compute(stage: Stage[Any, Any], inputs: Inputs) -> None:
             # A fit's fingerprint holds the checksum of its scores. No other checksum is needed.
             is_scores = isinstance(stage, ScoreStage)
             checksum = TABLE_FILES.checksum(table, record, "") if is_scores else ""
-            inputs.held[paths[key]] = StoredTable("", checksum, record, None, table)
+            fingerprint = stage.artifact(key).fingerprint if isinstance(stage, FitStage) else ""
+            inputs.held[paths[key]] = StoredTable(fingerprint, checksum, record, None, table)

@@ -1,7 +1,7 @@
 """A stage reads the earlier stages' artifacts through its inputs, wherever those are kept."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from readscale.pipeline import folders
 from readscale.pipeline.artifacts import Stored, StoredTable, Unreadable
@@ -15,6 +15,7 @@ class Inputs:
 
     def __init__(self) -> None:
         self.held: dict[Path, Stored] = {}
+        self.models: dict[str, Any] = {}  # those that a Python program has loaded, by name
 
     def load(self, path: Path) -> Stored:
         """Get an artifact that is not held yet."""

@@ -16,6 +16,7 @@ from readscale.config.score_sources import ScoreSource
 from readscale.corpora.layout import Layout
 from readscale.corpora.sources import Source, TextFile
 from readscale.errors import ReadscaleError
+from readscale.figure_settings import FigureSettings
 from readscale.pipeline import folders
 from readscale.pipeline.artifacts import check_format
 from readscale.regression.estimators import ESTIMATORS
@@ -153,3 +154,4 @@ class CompareSpec(StudySpec):
     families: dict[str, Credit | None]
     protocols: dict[str, str]  # their credits
     left_out: tuple[str, ...]
+    figures: FigureSettings = FigureSettings()

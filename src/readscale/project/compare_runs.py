@@ -8,7 +8,7 @@ from readscale.errors import ReadscaleError, warn
 from readscale.pipeline import folders, sync_marker
 from readscale.pipeline.specs import TrackSpec
 from readscale.pipeline.stages import track
-from readscale.report.files import Report
+from readscale.report.report import Report
 from readscale.results import IDENTITY
 from readscale.tracking.runs import query_runs
 from readscale.tracking.store import connect

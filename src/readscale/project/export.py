@@ -7,11 +7,11 @@ from pathlib import Path
 import pandas as pd
 
 from readscale.atomic import write_file
-from readscale.errors import ReadscaleError, invalid_choice
+from readscale.errors import invalid_choice
+from readscale.pipeline.fitted_rows import own_columns, shared_columns
 from readscale.pipeline.specs import FitSpec, TrackSpec
 from readscale.pipeline.stages.fit.rows import Fit
 from readscale.pipeline.stages.fit.stage import FitStage
-from readscale.pipeline.store import TABLES
 from readscale.pipeline.stored_inputs import StoredInputs
 from readscale.spreadsheet import to_csv
 
@@ -30,21 +30,19 @@ def export(folder: Path, suffix: str) -> Iterator[Path]:
             name = f"{corpus}.{comparison.measure}.{comparison.protocol_name}.{suffix}"
             groups[name][comparison.language].append(planned)
         for name, languages in groups.items():
-            table = pd.concat(map(_table, languages.values()), ignore_index=True)
+            table = pd.concat(
+                [_table(stage, fits) for fits in languages.values()], ignore_index=True
+            )
             content = to_csv(table) if suffix == "csv" else table.to_parquet(index=False)
             write_file(folder / name, content)
             yield folder / name
 
 
-def _table(fits: list[Fit]) -> pd.DataFrame:
-    observations = fits[0].observations
-    words = observations.spread(observations.words[["language", "text", "position", "word"]])
-    parts = [words, observations.table.drop(columns=["text", "position"])]
-    for planned in fits:
-        stored, member = TABLES.read(planned.artifact.path), planned.member
-        if stored.fingerprint != planned.artifact.fingerprint:
-            raise ReadscaleError(f"{planned.artifact.path} is out of date. Run `dvc repro`.")
-        errors = stored.table.drop(columns=list(observations.keys))
-        columns = observations.spread(planned.predictors).join(errors)
-        parts.append(columns.add_prefix(f"{member.cell.family}/{member.slug}/"))
+def _table(stage: FitStage, fits: list[Fit]) -> pd.DataFrame:
+    parts = [shared_columns(stage, fits[0])]
+    for fit in fits:
+        parts.append(
+            own_columns(stage, fit).add_prefix(f"{fit.member.cell.family}/{fit.member.slug}/")
+        )
+        del stage.inputs.held[fit.artifact.path]  # a study's results may not all fit in memory
     return pd.concat(parts, axis=1)

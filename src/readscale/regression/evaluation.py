@@ -11,14 +11,16 @@ from scipy import stats
 
 from readscale.errors import ReadscaleError
 from readscale.labels import Label
-from readscale.measures import MEASURES
+from readscale.measures import measure_named
+from readscale.regression.conditions import Experiment
 from readscale.regression.curves import find_curves
 from readscale.regression.estimator import Regression, Sample
 from readscale.regression.estimators import estimator_module
 from readscale.regression.formulas import write_formulas
 from readscale.regression.observations import Observations
-from readscale.regression.protocol import BY_TEXT, Protocol, names_in
-from readscale.regression.rows import Selection
+from readscale.regression.protocol import BY_TEXT, Protocol
+from readscale.regression.rows import PREDICTED, Selection
+from readscale.regression.scaling import centred, standardised, with_indicators
 from readscale.stats import inference
 from readscale.stats.ensembles import ensemble_test
 from readscale.stats.mixed.formula import Formula
@@ -66,13 +68,23 @@ def evaluate(
     counts = counts[(counts > 0) | counts.index.isin(protocol.exclude)]
     if data.empty:
         raise ReadscaleError(f"Every row is excluded: {counts.to_dict()}.")
-    formulas = write_formulas(protocol, data)
+    measure = measure_named(observations.measure, observations.unit)
+    if protocol.transform == "log" and (count := (data["time"] <= 0).sum()):
+        raise ReadscaleError(
+            f"{measure.title} is 0 or negative in {count:,} rows, which have no logarithm. "
+            "Set the protocol's `transform` to `none`."
+        )
+    formulas = write_formulas(protocol, data, observations.is_averaged)
+    usable = everything[selection.fitted | (selection.excluded == PREDICTED)]
     if protocol.standardise:
-        data = _standardised(data, formulas.full, list(predictors))
+        usable = standardised(usable, formulas, data.index)
+    if protocol.centre == "text":
+        usable, formulas = with_indicators(usable, formulas)
+    uncentred = data = usable.loc[data.index]
     units = "texts" if data["text"].nunique() >= ENOUGH_TEXTS else "sentences"
     clusters = data.groupby("text" if units == "texts" else "sentence").ngroup()
     if protocol.centre == "text":
-        data = _centred(data, ["time", *names_in(formulas.full.fixed), *predictors])
+        data = centred(data, formulas)
     if protocol.folds == BY_TEXT:
         data = data.assign(fold=clusters)
     sample = Sample(data, clusters, observations.events_with(everything))
@@ -81,12 +93,13 @@ def evaluate(
 
     gain = full.errors["loglik"] - baseline.errors["loglik"]
     metrics = {"n_rows": len(gain)} | {f"excluded/{why}": count for why, count in counts.items()}
+    if observations.excluded_times:
+        metrics["n_times_excluded"] = sum(observations.excluded_times.values())
     if len(gain) < len(data):
         metrics["n_training_rows"] = len(data) - len(gain)
     method = {"formula": str(formulas.full), "baseline_formula": str(formulas.baseline)}
     rows = observations.keys.assign(excluded=selection.excluded.astype(str))
     notes = [*observations.notes, *formulas.notes]
-    measure = MEASURES[observations.measure]
     pauses = (observations.table["time"][selection.fitted] > IMPLAUSIBLE_MS).sum()
     if pauses and measure.is_duration:
         notes.append(
@@ -108,7 +121,7 @@ def evaluate(
     metrics |= (
         _outcomes(estimate, full, baseline, protocol)
         | _coefficients(full)
-        | _effect(full, protocol)
+        | _effect(full, protocol, data)
     )
     time_unit = f"log {measure.unit}" if protocol.transform == "log" else measure.unit
     per = "SD" if protocol.standardise else "bit" if "surprisal_lag0" in data else "unit"
@@ -124,6 +137,22 @@ def evaluate(
     curves = {}
     if surprisal is not None:
         curves = find_curves(full, protocol, surprisal.iloc[data["word_token"]])
+    if observations.conditions and protocol.estimator_name != "linear":
+        notes.append("Only a linear regression predicts the effects of conditions.")
+    elif observations.conditions:
+        others = usable.drop(data.index)
+        if others.empty:
+            raise ReadscaleError("Every row of the conditions that are contrasted is excluded.")
+        experiment = Experiment(
+            observations, protocol, formulas, Sample(uncentred, clusters), others
+        )
+        predictions = {
+            "predicted": experiment.predict(formulas.full, regress),
+            "no_surprisal": experiment.predict(formulas.without_model, regress_baseline),
+        }
+        curves["effects"], caveats = experiment.effects(predictions)
+        rows = rows.assign(**{name: found.values for name, found in predictions.items()})
+        notes += caveats
     return Evaluation(_floats(metrics), rows, method, [], notes, curves)
 
 
@@ -133,7 +162,7 @@ def perplexities(scores: pd.DataFrame, words: pd.Series) -> dict[str, float]:
     counts = {"ppl_word": words.sum()}
     if "tokens" in scores:
         counts["ppl_token"] = scores["tokens"][words].sum()
-    return {name: float(2 ** (bits / count)) for name, count in counts.items()}
+    return {name: float(2 ** (bits / count)) for name, count in counts.items() if words.any()}
 
 
 def _outcomes(
@@ -161,39 +190,25 @@ def _coefficients(full: Regression) -> dict[str, float]:
     metrics = {}
     for term, fit in full.coefficients().iterrows():
         name = re.sub(r"[^\w. -]+", "_", term.replace(":", "_by_"))  # all that MLflow allows
+        while f"coef/{name}" in metrics:  # as for the categories `,` and `;`
+            name += "_"
         metrics[f"coef/{name}"] = fit["estimate"]
         metrics |= {f"coef_{bound}/{name}": fit[bound] for bound in ("low", "high")}
     return metrics
 
 
-def _effect(full: Regression, protocol: Protocol) -> dict[str, float]:
+def _effect(full: Regression, protocol: Protocol, data: pd.DataFrame) -> dict[str, float]:
     """Test whether the one predictor that the model adds has an effect, summed over its lags."""
     added = [name for name in protocol.predictors if name not in protocol.against]
-    if not full.summed_effect or len(added) > 1:
+    if not full.summed_effect or len(added) > 1 or data[f"{added[0]}_lag0"].dtype == "str":
         return {}
     effect = full.summed_effect(protocol.terms(added))
     bounds = {"effect_low": effect.low, "effect_high": effect.high}
     return {"effect": effect.mean, **bounds, "p_effect": effect.p_value}
 
 
-def _centred(data: pd.DataFrame, names: list[str]) -> pd.DataFrame:
-    values = data.filter(dict.fromkeys(names)).select_dtypes(["number", "bool"]).astype(float)
-    return data.assign(**(values - values.groupby(data["text"]).transform("mean")))
-
-
 def _floats(metrics: dict[str, Any]) -> dict[str, float]:
     return {name: float(value) for name, value in metrics.items()}
-
-
-def _standardised(data: pd.DataFrame, formula: Formula, predictors: list[str]) -> pd.DataFrame:
-    effects = " + ".join([formula.fixed, *(part.effects for part in formula.random)])
-    numeric = (
-        data.filter(dict.fromkeys([*names_in(effects), *predictors]))
-        .select_dtypes(["number", "bool"])
-        .astype(float)
-    )
-    varying = numeric.loc[:, numeric.std() > 0]
-    return data.assign(**(varying - varying.mean()) / varying.std())
 
 
 def _estimate(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from readscale.errors import ReadscaleError
 from readscale.regression.estimators import ESTIMATORS
 from readscale.regression.forms import FREE
 from readscale.regression.protocol import COVARIATES, PLACEHOLDER, Protocol, names_in, split_lag
@@ -16,21 +17,25 @@ from readscale.stats.mixed.formula import Formula, RandomPart, parse_formula, qu
 class Formulas:
     baseline: Formula
     full: Formula
+    without_model: Formula  # the full one, less all that a language model supplies
     notes: list[str]
 
 
-def write_formulas(protocol: Protocol, data: pd.DataFrame) -> Formulas:
+def write_formulas(protocol: Protocol, data: pd.DataFrame, averaged: bool = False) -> Formulas:
+    """Write the formulas for these rows. `averaged` says that they are means of readers' rows."""
     response = "log(time)" if protocol.transform == "log" else "time"
     written = parse_formula(f"{response} ~ {protocol.right_side}")
-    lacking = [
-        name
-        for name in names_in(protocol.right_side)
-        if name != PLACEHOLDER
-        and (name not in data or (_may_be_constant(name) and data[name].nunique() < 2))
-    ]
-    notes = [f"Left out, as the corpus lacks it: {', '.join(lacking)}."] if lacking else []
+    left_out: dict[str, list[str]] = {}
+    for name in protocol.regressed:
+        if name != PLACEHOLDER and (why := _why_unusable(name, protocol, data, averaged)):
+            left_out.setdefault(why, []).append(name)
+    notes = [f"Left out, as {why}: {', '.join(names)}." for why, names in left_out.items()]
+    lacking = [name for names in left_out.values() for name in names]
+    for name in protocol.tested_covariates:
+        if f"{name}_lag0" in lacking:
+            raise ReadscaleError(f"{name} cannot be tested, as it is the same in every fitted row.")
     lacking += [name for name in names_in(protocol.right_side) if _is_unwanted(name, protocol)]
-    widest = protocol.terms(protocol.model_columns)
+    widest = [term for term in protocol.terms(protocol.compared) if term not in lacking]
     possible = [part for part in written.random if not set(part.group) & set(lacking)]
     random = [part for part in possible if _is_identified(part, widest, lacking, data)]
     if unidentified := [part.group_name for part in possible if part not in random]:
@@ -39,13 +44,29 @@ def write_formulas(protocol: Protocol, data: pd.DataFrame) -> Formulas:
 
     def filled(names: tuple[str, ...]) -> Formula:
         predictors = [term for term in protocol.terms(names) if not _is_unwanted(term, protocol)]
+        predictors = [term for term in predictors if term in widest]
         kept = tuple(block for part in random for block in _filled_parts(part, predictors, lacking))
         fixed = _fill(written.fixed, predictors, lacking)
         if protocol.forms == (FREE,) and ESTIMATORS[protocol.estimator_name].fits_smooths:
             fixed = re.sub(r"\bsurprisal_lag\d+\b", rf"s(\g<0>, k={protocol.basis})", fixed)
         return Formula(response, fixed, kept)
 
-    return Formulas(filled(protocol.against), filled(protocol.predictors), notes)
+    own = tuple(name for name in protocol.predictors if name in protocol.covariates)
+    return Formulas(filled(protocol.against), filled(protocol.predictors), filled(own), notes)
+
+
+def _why_unusable(name: str, protocol: Protocol, data: pd.DataFrame, averaged: bool) -> str:
+    base, lag = split_lag(name)
+    if name not in data:
+        return "means have no reader" if averaged and name == "reader" else "the corpus lacks it"
+    if base not in protocol.covariates:
+        return "the corpus lacks it" if _may_be_constant(name) and data[name].nunique() < 2 else ""
+    if data[name].nunique() < 2:
+        return "it is the same in every fitted row"
+    unlagged = [other for other in (base, f"{base}_lag0") if other in protocol.regressed]
+    if lag and unlagged and data[name].equals(data[unlagged[0]]):
+        return "it is the same at every lag"
+    return ""
 
 
 def _is_unwanted(name: str, protocol: Protocol) -> bool:

@@ -1,16 +1,17 @@
 """This module builds the rows that a protocol regresses, and marks those that it excludes."""
 
-import ast
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-import numpy as np
 import pandas as pd
 
+from readscale.corpora.layout import COVARIATE, Conditions
 from readscale.corpora.tables import WORD_KEY, times_of_words, with_skips
-from readscale.errors import ReadscaleError, first_line
+from readscale.errors import ReadscaleError
 from readscale.measures import DURATIONS
+from readscale.regression.covariates import averaged, lagged_covariates
 from readscale.regression.estimators import ESTIMATORS
 from readscale.regression.events import find_events
+from readscale.regression.exclusions import apply_rules
 from readscale.regression.predictors import has_frequencies, lag_before_text, word_predictors
 from readscale.regression.protocol import COVARIATES, Protocol, names_in, split_lag
 
@@ -28,6 +29,13 @@ class Observations:
     notes: list[str]
     frequency: str = ""  # whose it is, if it is used
     events: pd.DataFrame | None = None  # for a deconvolution
+    unit: str = ""  # of a user's own response
+    conditions: Conditions | None = None
+    is_averaged: bool = False  # whether the rows are means of readers' times that the corpus has
+    # Where the rows are such means: how many readers' times each rule excluded before averaging.
+    excluded_times: dict[str, int] = field(default_factory=dict)
+    # In an experiment on such means, the `word_token`, `reader` and `time` of what was averaged.
+    readers_times: pd.DataFrame | None = None
 
     @property
     def keys(self) -> pd.DataFrame:
@@ -50,38 +58,43 @@ def observe(
     measure: str,
     protocol: Protocol,
     fixations: pd.DataFrame | None = None,
+    conditions: Conditions | None = None,
+    unit: str = "",
 ) -> Observations:
     """Build the rows of one measure, from a corpus's tables in one language."""
     if measure not in readings or readings[measure].isna().all():
-        raise ReadscaleError(f"The corpus has no {measure} times.")
+        raise ReadscaleError(f"The corpus has no {measure} {'values' if unit else 'times'}.")
     words = words.reset_index(drop=True)
-    regressed = [] if protocol.published_table else names_in(protocol.right_side)
-    wanted = protocol.columns
-    covariates = [name for name in COVARIATES if name in wanted]
-    table = word_predictors(
-        words, wanted, lag_before_text(protocol), protocol.unknown_words == "rarest"
-    ).join(words.filter(covariates))
-    notes = []
-    if protocol.rows == "readers" and readings["reader"].notna().any():
-        table = _by_reader(table, readings, measure, protocol, covariates)
+    own = [name for name in protocol.covariates if COVARIATE + name in (*words, *readings)]
+    table = _word_columns(words, protocol, own, bool(conditions))
+    has_readers = bool(readings["reader"].notna().any())
+    varying = _readers_columns(readings[readings["reader"].notna() == has_readers], protocol, own)
+
+    notes: list[str] = []
+    early: dict[str, pd.Series] = {}  # the exclusions that were applied before averaging
+    by_reader = None
+    if has_readers and protocol.rows == "readers":
+        table = _by_reader(table, readings, varying, measure, protocol)
     else:
         table["time"] = times_of_words(words, readings, measure, protocol.skips)
+        if not has_readers:
+            by_word = readings[WORD_KEY[1:]].join(varying).drop_duplicates(WORD_KEY[1:])
+            table = table.merge(by_word, "left", WORD_KEY[1:])
+        elif conditions or len(varying.columns) or _rules_on_readers(protocol, []):
+            by_reader = _by_reader(table.drop(columns="time"), readings, varying, measure, protocol)
+            early, notes = apply_rules(by_reader, _rules_on_readers(protocol, list(varying)))
+            table, by_reader = _with_means(table, by_reader, early, varying, protocol, notes)
         if protocol.rows == "readers":
             notes.append("The corpus has only word means, so they stand in for readers' times.")
-    table = table.drop(
-        columns=[name for name in table.filter(covariates) if table[name].isna().all()]
-    )
-    read = table["time"][table["time"] > 0] if measure in DURATIONS else table["time"]
-    table["time_z"] = (table["time"] - read.mean()) / read.std()
+        table["time_z"] = _z_scores(table["time"], measure)
 
-    excluded = {"no_time": table["time"].isna()}
-    for reason, rule in protocol.exclude.items():
-        possible = [part for part in _alternatives(rule) if set(names_in(part)) <= set(table)]
-        if possible:
-            excluded[reason] = _applies(table, reason, " or ".join(possible))
-        if absent := ", ".join(name for name in names_in(rule) if name not in table):
-            extent = "partly left out" if possible else "left out"
-            notes.append(f"The exclusion {reason} was {extent}: there is no {absent}.")
+    rules = {reason: rule for reason, rule in protocol.exclude.items() if reason not in early}
+    applied, caveats = apply_rules(table, rules)
+    excluded, notes = {"no_time": table["time"].isna()} | applied, notes + caveats
+    if unit and (
+        on_time := [why for why, rule in protocol.exclude.items() if "time" in names_in(rule)]
+    ):
+        notes.append(f"In {', '.join(on_time)}, `time` stands for {measure}, in {unit}.")
     if protocol.partition != "all":
         kept = ~pd.DataFrame(excluded).any(axis=1)
         cycle = _rank_sums(table, kept)
@@ -89,13 +102,13 @@ def observe(
             table["part"] = pd.Categorical.from_codes((cycle % 4 - 1).clip(lower=0), PARTS)
         else:
             excluded["other_half"] = cycle % 2 != (protocol.partition == "odd")
-    lags = max([protocol.lags, *(split_lag(name)[1] for name in regressed)])
-    missing = table.filter(regressed).isna()
+    lags = max([protocol.lags, *(split_lag(name)[1] for name in protocol.regressed)])
+    missing = table.filter(dict.fromkeys(protocol.regressed)).isna()
     excluded["text_start"] = table["position"] <= lags * (protocol.missing_lags == "exclude")
-    excluded["no_frequency"] = missing.filter(like="frequency").any(axis=1)
+    excluded["no_frequency"] = missing.filter(regex=r"^frequency(_lag\d+)?$").any(axis=1)
     excluded["no_covariate"] = missing.any(axis=1)
-    whose = "the corpus's" if has_frequencies(words) else "wordfreq's"
-    is_used = any(split_lag(name)[0] == "frequency" for name in wanted)
+    whose = "the corpus's" if has_frequencies(words) or "frequency" in own else "wordfreq's"
+    is_used = any(split_lag(name)[0] == "frequency" for name in protocol.columns)
     events = None
     if ESTIMATORS[protocol.estimator_name].needs_events:
         if "reader" not in table:
@@ -104,23 +117,99 @@ def observe(
             )
         events, caveats = find_events(table, fixations, measure)
         notes += caveats
-    return Observations(measure, words, table, excluded, notes, whose if is_used else "", events)
+    return Observations(
+        measure,
+        words,
+        table,
+        excluded,
+        notes,
+        whose if is_used else "",
+        events,
+        unit,
+        conditions,
+        is_averaged=has_readers and "reader" not in table,
+        excluded_times={reason: int(mask.sum()) for reason, mask in early.items()},
+        readers_times=by_reader[["word_token", "reader", "time"]]
+        if conditions and by_reader is not None
+        else None,
+    )
+
+
+def _word_columns(
+    words: pd.DataFrame, protocol: Protocol, own: list[str], is_experiment: bool
+) -> pd.DataFrame:
+    """Give what a protocol needs of each word. The user's `own` replace those of the same name."""
+    wanted = [name for name in protocol.columns if split_lag(name)[0] not in own]
+    table = word_predictors(
+        words, wanted, lag_before_text(protocol), protocol.unknown_words == "rarest"
+    )
+    known = words.filter([name for name in COVARIATES if name in wanted]).dropna(axis=1, how="all")
+    design = words.filter(["item", "condition", "region"] if is_experiment else [])
+    return table.assign(**{**known, **lagged_covariates(words, protocol), **design})
+
+
+def _readers_columns(readings: pd.DataFrame, protocol: Protocol, own: list[str]) -> pd.DataFrame:
+    """Give the covariates that a protocol needs from the readers' rows."""
+    names = [name for name in COVARIATES if name in protocol.columns and name not in own]
+    known = readings.filter(names).dropna(axis=1, how="all")
+    return known.join(lagged_covariates(readings, protocol))
 
 
 def _by_reader(
     by_word: pd.DataFrame,
     readings: pd.DataFrame,
+    covariates: pd.DataFrame,
     measure: str,
     protocol: Protocol,
-    covariates: list[str],
 ) -> pd.DataFrame:
-    times = readings[readings["reader"].notna()].filter(
-        [*WORD_KEY[1:], "reader", measure, *covariates]
-    )
-    table = by_word.merge(times.rename(columns={measure: "time"}), on=WORD_KEY[1:])
+    times = readings.loc[readings["reader"].notna(), [*WORD_KEY[1:], "reader", measure]]
+    times = times.rename(columns={measure: "time"}).join(covariates)
+    table = by_word.merge(times, on=WORD_KEY[1:])
     table["time"] = with_skips(table["time"], measure, protocol.skips)
     table["reader"] = pd.Categorical(table["reader"], _in_order(table["reader"].unique()))
-    return table.sort_values(["word_token", "reader"], ignore_index=True)
+    table = table.sort_values(["word_token", "reader"], ignore_index=True)
+    return table.assign(time_z=_z_scores(table["time"], measure))
+
+
+def _z_scores(times: pd.Series, measure: str) -> pd.Series:
+    read = times[times > 0] if measure in DURATIONS else times
+    return (times - read.mean()) / read.std()
+
+
+def _rules_on_readers(protocol: Protocol, varying: list[str]) -> dict[str, str]:
+    """Give the exclusions that name a reader, or a column that differs between readers."""
+    return {
+        reason: rule
+        for reason, rule in protocol.exclude.items()
+        if set(names_in(rule)) & {"reader", *varying}
+    }
+
+
+def _with_means(
+    by_word: pd.DataFrame,
+    by_reader: pd.DataFrame,
+    excluded: dict[str, pd.Series],
+    varying: pd.DataFrame,
+    protocol: Protocol,
+    notes: list[str],
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Average the readers' rows that are not excluded, and return the words and those rows.
+
+    Each mask of `excluded` is narrowed to the times that it was the first to remove.
+    """
+    kept = by_reader["time"].notna()
+    for reason in excluded:
+        excluded[reason] &= kept
+        kept &= ~excluded[reason]
+        count = excluded[reason].sum()
+        notes.append(f"The exclusion {reason} removed {count:,} readers' times before averaging.")
+    by_reader = by_reader[kept]
+    if excluded:
+        by_word = by_word.assign(time=by_reader.groupby("word_token")["time"].mean())
+    if names := [name for name in varying if name in protocol.regressed]:
+        by_word = by_word.join(averaged(by_reader, names, by_word.index))
+        notes.append(f"Averaged over the readers with a time and a value: {', '.join(names)}.")
+    return by_word, by_reader
 
 
 def _in_order(readers: list[str]) -> list[str]:
@@ -137,18 +226,3 @@ def _rank_sums(table: pd.DataFrame, kept: pd.Series) -> pd.Series:
         return table["sentence"] - 1
     ranks = table["reader"].where(kept).cat.remove_unused_categories().cat.codes
     return table["sentence"] - 1 + ranks
-
-
-def _alternatives(rule: str) -> list[str]:
-    tree = ast.parse(rule, mode="eval").body
-    is_or = isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.Or)
-    return [f"({ast.unparse(part)})" for part in (getattr(tree, "values", []) if is_or else [tree])]
-
-
-def _applies(table: pd.DataFrame, reason: str, rule: str) -> pd.Series:
-    try:
-        return pd.Series(np.where(table.eval(rule).fillna(0), True, False), index=table.index)
-    except (AttributeError, NotImplementedError, TypeError, ValueError) as error:
-        raise ReadscaleError(
-            f"exclude.{reason}: cannot apply {rule!r}: {first_line(error)}"
-        ) from None

@@ -67,7 +67,8 @@ def model_predictors(
     lagged = {term: split_lag(term) for term in protocol.terms(protocol.model_columns)}
     fill = lag_before_text(protocol)
     return pd.DataFrame(
-        {term: by_text[name].shift(lag, fill_value=fill) for term, (name, lag) in lagged.items()}
+        {term: by_text[name].shift(lag, fill_value=fill) for term, (name, lag) in lagged.items()},
+        scores.index,
     )
 
 

@@ -5,10 +5,9 @@ import keyword
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
 from readscale.errors import ReadscaleError
-from readscale.measures import MEASURES
 from readscale.regression.estimators import ESTIMATORS
 from readscale.regression.forms import FREE, OTHER, USUAL, check_form, column_of
 from readscale.schema import AnyNumberOf, OneOrMore, Schema, added_later
@@ -35,15 +34,19 @@ STANDARD_EXCLUSIONS = (
     "no_score",
     "no_score_in_other_model",
 )
-OTHER_EXCLUSIONS = ("no_covariate", "other_half")
+OTHER_EXCLUSIONS = ("no_covariate", "other_half", "other_condition")
 # A result shows these keys by its formula, form, labels and notes, and the report by its credits.
-RECORDED_OTHERWISE = ("cases", "controls", "formula", "forms", "pairs", "labels", "note", "credit")
+RECORDED_OTHERWISE = (
+    *("cases", "controls", "covariates", "formula", "forms", "pairs", "labels", "note", "credit"),
+)
+HOW_TO_KEEP = "To use a column of your table, list it in `covariates` (--covariate)"
 
 
 def names_in(expression: str) -> list[str]:
     """List the columns that a formula or a condition mentions."""
     unquoted = re.sub(r"'[^']*'|\"[^\"]*\"", "", expression)
-    names = re.findall(r"(?<![\w.])[A-Za-z_]\w*+(?!\s*(?:\(|=[^=]))", unquoted)
+    found = re.findall(r"`([^`]*)`|(?<![\w.])([^\W\d]\w*+)(?!\s*(?:\(|=[^=]))", unquoted)
+    names = [in_backticks or plain for in_backticks, plain in found]
     return list(
         dict.fromkeys(
             name
@@ -58,20 +61,20 @@ def split_lag(name: str) -> tuple[str, int]:
     return (found[1], int(found[2])) if found else (name, 0)
 
 
-def _check_names(expression: str, *extra: str) -> None:
-    known = (*extra, *COMPUTED, *COVARIATES)
+def _check_names(expression: str, info: ValidationInfo, *extra: str) -> None:
+    known, with_lags = (*extra, *COMPUTED, *COVARIATES), (*info.data.get("covariates", ()), *LAGGED)
     for name in names_in(expression):
-        if name not in known and split_lag(name)[0] not in LAGGED:
-            lagged = (f"{base}[_lagN]" for base in LAGGED)
-            raise ValueError(f"there is no column {name}. Choices: {', '.join([*lagged, *known])}")
+        if name not in known and split_lag(name)[0] not in with_lags:
+            choices = ", ".join([*(f"{base}[_lagN]" for base in with_lags), *known])
+            raise ValueError(f"there is no column {name}. Choices: {choices}. {HOW_TO_KEEP}")
 
 
-def _formula(right_side: str) -> str:
+def _formula(right_side: str, info: ValidationInfo) -> str:
     from readscale.stats.mixed.formula import parse_formula, terms_of
 
     if "~" in right_side:
         raise ValueError("give only what follows the ~")
-    _check_names(right_side, PLACEHOLDER)
+    _check_names(right_side, info, PLACEHOLDER)
     try:
         parsed = parse_formula(f"time ~ {right_side}")
         fixed = terms_of(parsed.fixed)
@@ -84,20 +87,20 @@ def _formula(right_side: str) -> str:
     return right_side
 
 
-def _condition(condition: str) -> str:
+def _condition(condition: str, info: ValidationInfo) -> str:
     try:
         ast.parse(condition, mode="eval")
     except SyntaxError:
         raise ValueError("write a condition such as `time < 100 or has_digit`") from None
-    _check_names(condition)
+    _check_names(condition, info)
     if re.search(r"\b(reader|text)\s*([=!]=|(not )?in\b)[\s(\[]*\d", condition):
         raise ValueError("readers and texts are named by strings, as in `reader == '3'`")
     return condition
 
 
-def _measure(name: str) -> str:
-    if name not in MEASURES:
-        raise ValueError(f"choose among {', '.join(MEASURES)}")
+def _control(name: str, info: ValidationInfo) -> str:
+    if name not in (known := ("length", "frequency", *info.data.get("covariates", ()))):
+        raise ValueError(f"choose among {', '.join(known)}. {HOW_TO_KEEP}")
     return name
 
 
@@ -126,8 +129,10 @@ def _reason(name: str) -> str:
 class Protocol(Schema):
     """ΔLL compares a regression on `predictors` with one that has `against` in their place."""
 
+    # Those of the corpora's own covariates that the other keys name. No user writes this key.
+    covariates: tuple[str, ...] = added_later(())
     # The measures of the study that it is used for; by default all. They change no single fit.
-    measures: AnyNumberOf[Annotated[str, AfterValidator(_measure)]] = Field((), exclude=True)
+    measures: AnyNumberOf[str] = Field((), exclude=True)
     rows: Literal["means", "readers"] = "means"
     skips: Literal["zero", "excluded"] = "zero"
     transform: Literal["none", "log"] = "none"
@@ -144,7 +149,7 @@ class Protocol(Schema):
     share_rows: Literal["family", "study"] = "family"
     missing_lags: Literal["exclude", "zero"] = "exclude"
     lags: Annotated[int, Field(ge=0)] = 2
-    controls: AnyNumberOf[Literal["length", "frequency"]] = ("length", "frequency")
+    controls: AnyNumberOf[Annotated[str, AfterValidator(_control)]] = ("length", "frequency")
     formula: Annotated[str, AfterValidator(_formula)] | None = None  # in place of `controls`
     # Leaves these terms out of both regressions, and keeps the rows.
     without: AnyNumberOf[Literal["frequency", "spillover"]] = ()
@@ -178,14 +183,19 @@ class Protocol(Schema):
     def _is_coherent(self) -> Self:
         if set(self.predictors) <= set(self.against):
             raise ValueError("predictors must hold something that against does not")
+        controlled = {split_lag(name)[0] for name in names_in(self.right_side)}
+        if twice := controlled & set(self.tested_covariates):
+            raise ValueError(f"{min(twice)} cannot be both a control and a predictor under test")
+        if self.published_table and self.covariates:
+            raise ValueError("the published tables have no covariates")
         if self.published_table and (self.lags > 2 or self.formula or self.rows != "means"):
             raise ValueError("the published tables are for means, controls and lags up to 2")
         if self.standardise and re.search(r"\w\(", self.right_side):
             raise ValueError("standardise would change what a function gets. Use scale() instead")
         if self.transform == "log" and self.skips == "zero":
             raise ValueError("0 ms has no logarithm, so `transform: log` needs `skips: excluded`")
-        if (self.forms != (USUAL,) or self.pairs) and self.model_columns != ["surprisal"]:
-            raise ValueError("forms and pairs are for surprisal alone, with no entropy or against")
+        if (self.forms != (USUAL,) or self.pairs) and self.compared != ["surprisal"]:
+            raise ValueError("forms and pairs are for surprisal alone, with no other predictor")
         if self.partition == "quarters" and self.folds:
             raise ValueError("quarters have their own test set, so set `folds: null`")
         if self.centre != "none" and (
@@ -225,9 +235,18 @@ class Protocol(Schema):
 
     @property
     def columns(self) -> set[str]:
-        """List the columns that its formula and its exclusions name."""
-        rules = [*self.exclude.values(), "" if self.published_table else self.right_side]
-        return {name for rule in rules for name in names_in(rule)}
+        """List the corpus's columns that its regressions and its exclusions name."""
+        return {
+            *self.regressed,
+            *(name for rule in self.exclude.values() for name in names_in(rule)),
+        }
+
+    @property
+    def regressed(self) -> list[str]:
+        """List the corpus's columns that are in either regression."""
+        if self.published_table:
+            return []
+        return [*names_in(self.right_side), *self.terms(self.tested_covariates)]
 
     def recorded_settings(self) -> dict[str, Any]:
         """Give the settings that a fit records as `protocol.KEY`: those that its estimator read."""
@@ -258,9 +277,18 @@ class Protocol(Schema):
         return Protocol.parse(self.model_dump() | changes | {"cases": {}}, where)
 
     @property
+    def compared(self) -> list[str]:
+        """List what stands for `predictors` in either regression."""
+        return list(dict.fromkeys([*self.predictors, *self.against]))
+
+    @property
     def model_columns(self) -> list[str]:
         """List the predictors that a language model must supply."""
-        return list(dict.fromkeys([*self.predictors, *self.against]))
+        return [name for name in self.compared if name not in self.covariates]
+
+    @property
+    def tested_covariates(self) -> list[str]:
+        return [name for name in self.compared if name in self.covariates]
 
     @property
     def is_nested(self) -> bool:

@@ -11,6 +11,8 @@ from readscale.regression.protocol import Protocol
 
 # The share of their rows that the other models may lose to one model.
 TOLERATED_LOSS = 0.02
+# In an experiment, this is the reason for a row that is sound, but is predicted and not fitted.
+PREDICTED = "other_condition"
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,9 @@ def select_rows(
                 "no_score": ~usable[member],
                 "no_score_in_other_model": ~shared,
             }
+            if observations.conditions:
+                is_fitted = observations.table["condition"].isin(observations.conditions.train)
+                reasons[PREDICTED] = ~is_fitted
             first = np.select(list(reasons.values()), range(1, len(reasons) + 1)).astype("int8")
             selections[member] = Selection(
                 excluded=pd.Series(pd.Categorical.from_codes(first, ["", *reasons])),

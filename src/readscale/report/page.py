@@ -1,47 +1,73 @@
-"""The report as one HTML file that needs no network."""
+"""This module writes the report as one HTML file that needs no network."""
 
 from collections.abc import Mapping, Sequence
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import jinja2
 import pandas as pd
 
-from readscale.measures import MEASURES
+from readscale.analyses.differences import BEST
+from readscale.corpora.diagnostics import means_with_units
 from readscale.report import prose
+from readscale.report.answer import answer
 from readscale.report.render import viewer_script
 from readscale.report.style import Figure
+from readscale.results import DATA, distinct_names, is_plain
+
+# What the table's p-values test, by the name of their test.
+TESTS = {
+    "one-sided t": "p is one-sided: it asks only whether ΔLL is above 0. So it can be as low as "
+    "0.025 while the interval, which is two-sided, still includes 0.",
+    "likelihood ratio": "Where the fit is not held out, p is the likelihood-ratio test's. That "
+    "counts every row as independent, so it can be tiny while the interval includes 0.",
+}
 
 
 def write_page(
     study: Mapping[str, Any],
     summaries: Mapping[str, Any],
     results: pd.DataFrame,
-    figures: Sequence[Figure],
     findings: Mapping[str, pd.DataFrame],
+    figures: Sequence[Figure],
+    charts: Mapping[str, Any],
 ) -> str:
+    """Write the page. The first figure is the main one, and `charts` has each one as Vega-Lite."""
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
-    environment.filters["size"] = _size
+    environment.filters |= {"size": _size, "means": means_with_units}
     template = environment.from_string(Path(__file__).with_suffix(".html").read_text("utf-8"))
     noted = results[results["notes"] != ""].groupby(["corpus", "protocol", "notes"], sort=False)
+    sections: dict[str, list[Figure]] = {}
+    for figure in figures[1:]:
+        sections.setdefault(figure.section, []).append(figure)
     return template.render(
         study=study,
-        answer=prose.answer(
-            results, findings, {k: v["title"] for k, v in study["corpora"].items()}
-        ),
+        answer=answer(results, findings, {k: v["title"] for k, v in study["corpora"].items()}),
         methods=prose.methods(results, study),
         claims=findings.get("claims", pd.DataFrame()).to_dict("records"),
         ceilings=_records(findings.get("ceilings", pd.DataFrame())),
+        effects=_records(findings.get("effects", pd.DataFrame())),
         findings=[name for name in findings if name != "claims"],
         summaries=summaries,
-        measures=MEASURES,
-        sections=[(name, list(group)) for name, group in groupby(figures, lambda f: f.section)],
-        charts={figure.name: figure.chart for figure in figures},
-        results=_records(results),
+        main=figures[:1],
+        sections=sections,
+        charts=charts,
+        results=_records(_with_differences(results, findings.get("differences"))),
+        tests=[said for test, said in TESTS.items() if (results["test"] == test).any()],
         notes=[(*key, ", ".join(families.unique())) for key, families in noted["family"]],
         viewer=viewer_script(),
     )
+
+
+def _with_differences(results: pd.DataFrame, differences: pd.DataFrame | None) -> pd.DataFrame:
+    """Add each result's difference from the best model with the same rows."""
+    keys, columns = [*DATA, "row_set", "first"], ["second", "estimate", "low", "high"]
+    if differences is None:
+        return results.assign(is_best=False, **dict.fromkeys(columns))
+    against_best = differences[differences["second_is"] == BEST].drop_duplicates(keys)
+    named = results.assign(first=distinct_names(results).where(is_plain(results)))
+    bests = against_best[keys].assign(first=against_best["second"], is_best=True).drop_duplicates()
+    return named.merge(against_best[[*keys, *columns]], "left", keys).merge(bests, "left", keys)
 
 
 def _records(table: pd.DataFrame) -> list[dict[str, Any]]:

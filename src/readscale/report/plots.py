@@ -1,8 +1,8 @@
-"""Draws the findings' tables as plots.yaml describes."""
+"""This module describes the figures of the findings' tables, as plots.yaml lists them."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,10 +14,22 @@ from readscale.labels import split_labels
 from readscale.languages import LANGUAGE_NAMES
 from readscale.measures import MEASURES
 from readscale.report.lines import SHOWN_BY_STYLE
-from readscale.report.style import COLOURS, Figure, capitalised, finish, log_axis, zero_line
+from readscale.report.style import (
+    Figure,
+    Palette,
+    Pen,
+    capitalised,
+    log_axis,
+    tooltip,
+    with_labels,
+    zero_line,
+)
 from readscale.schema import Schema
 
 MOST_TEXTS = 40
+# Series of these kinds keep their colours throughout a report.
+OF_MODELS = ("family", "first_family", "line", "model")
+DETAILS = {"model": "Model", "language": "Language", "text": "Text", "p_value": "p"}
 
 
 class Plot(Schema):
@@ -44,7 +56,7 @@ class Plot(Schema):
     note: str = ""
 
 
-def finding_figures(tables: Mapping[str, pd.DataFrame]) -> Iterator[Figure]:
+def finding_figures(tables: Mapping[str, pd.DataFrame], palette: Palette) -> Iterator[Figure]:
     described = YAML(typ="safe", pure=True).load(Path(__file__).with_suffix(".yaml"))
     for plot in map(Plot.parse, described):
         table = tables.get(plot.table, pd.DataFrame())
@@ -52,18 +64,47 @@ def finding_figures(tables: Mapping[str, pd.DataFrame]) -> Iterator[Figure]:
         parts = list(table.groupby(list(plot.split), sort=False)) if len(table) else []
         for key, points in parts if len(parts) <= plot.most else []:
             if "text" not in points or points["text"].nunique() <= MOST_TEXTS:
-                title = f"{plot.title}: {', '.join(map(str, key))}"
-                name = re.sub(r"[^\w.-]+", "-", ".".join([plot.name, *map(str, key)]))
-                placed = _in_panels(plot, points)
-                chart = finish(
-                    _draw(_with_unit(plot, points), placed), placed, title, _remarks(plot, points)
-                )
-                yield Figure(name, plot.title, title, chart)
+                yield _figure(_with_unit(plot, points), list(map(str, key)), points, palette)
+
+
+def _figure(plot: Plot, key: list[str], points: pd.DataFrame, palette: Palette) -> Figure:
+    placed, marks = _in_panels(plot, points), {}
+    if plot.colour:
+        placed["series"] = placed[plot.colour].astype("str")
+        family = {"family": placed[plot.colour]} if plot.colour == "first_family" else {}
+        is_of_models = plot.colour in OF_MODELS
+        marks = (
+            palette.marks(placed.assign(**family))
+            if is_of_models
+            else Palette().marks(placed[["series"]])
+        )
+    least_width = 0
+    if placed[plot.x].dtype.kind not in "iuf":
+        places = placed.groupby("panel")[plot.x].nunique().max()
+        crowd = placed.groupby(["panel", plot.x])["series"].nunique().max() if plot.colour else 1
+        least_width = int(places * (7 + 7 * min(crowd, 6)))
+    bounds = ["low", "high"] * (plot.y == "estimate")
+    used = ["panel", "series", *DETAILS, *plot.choices, plot.x, plot.y, *bounds, "density"]
+    return Figure(
+        re.sub(r"[^\w.-]+", "-", ".".join([plot.name, *key])),
+        plot.title,
+        f"{plot.title}: {', '.join(key)}",
+        placed.filter(list(dict.fromkeys(used))),
+        partial(_layers, plot),
+        with_labels(points, _remarks(plot, points)),
+        marks,
+        plot.colour_title,
+        ["x", "xOffset", "y"] * plot.free,
+        plot.columns,
+        least_width,
+        partial(_choices, plot) if plot.choices else None,
+    )
 
 
 def _with_unit(plot: Plot, points: pd.DataFrame) -> Plot:
     measures = [MEASURES[name] for name in set(points.get("measure", ())) & MEASURES.keys()]
-    unit = " or ".join(sorted({measure.unit for measure in measures}))
+    is_own = len(measures) < len(set(points.get("measure", ())))
+    unit = "the response's unit" if is_own else " or ".join(sorted({m.unit for m in measures}))
     unit = f"log {unit}" if "log" in set(points.get("transform", ())) else unit
     return plot.model_copy(update={"y_title": plot.y_title.replace("{unit}", unit)})
 
@@ -95,75 +136,32 @@ def _in_panels(plot: Plot, points: pd.DataFrame) -> pd.DataFrame:
     return points
 
 
-def _draw(plot: Plot, points: pd.DataFrame) -> Any:
-    details = [name for name in ("model", "language", "text", "p_value") if name in points]
-    shown = [plot.x, plot.y, *filter(None, [plot.colour]), *details]
-    used = dict.fromkeys([*shown, *plot.choices, "panel", "low", "high", "density"])
-    data = {"values": json.loads(points.filter(list(used)).to_json(orient="records"))}
-
-    count, is_numeric = points["panel"].nunique(), points[plot.x].dtype.kind in "iuf"
-    width, height = (
-        (480, 300) if count == 1 else (200 if count > 3 else 280, 150 if count > 3 else 200)
-    )
-    if not is_numeric:
-        places = points.groupby("panel")[plot.x].nunique().max()
-        crowd = points.groupby(["panel", plot.x])[plot.colour].nunique().max() if plot.colour else 1
-        width = max(width, places * (7 + 7 * min(crowd, 6)))
-    layers = _layers(plot, points, _x(plot, points, is_numeric), is_numeric, shown)
-    chart = alt.layer(*layers, data=data, width=width, height=height)
-    if plot.choices:
-        return alt.vconcat(chart, _choices(plot, points, data, width), spacing=4).resolve_scale(
-            x="shared"
-        )
-    if not plot.panel:
-        return chart
-    order = list(points["panel"].unique())
-    header = alt.Header(labelLimit=width + 40)
-    panels = chart.facet(
-        alt.Facet("panel:N", title=None, sort=order, header=header),
-        columns=min(count, plot.columns),
-    )
-    if plot.free:
-        return panels.resolve_scale(x="independent", xOffset="independent", y="independent")
-    return panels.resolve_axis(x="independent")
-
-
-def _x(plot: Plot, points: pd.DataFrame, is_numeric: bool) -> Any:
+def _x(plot: Plot, points: pd.DataFrame, title: str | None) -> Any:
     if plot.scale == "log":
-        return log_axis(plot.x, plot.x_title)
-    if is_numeric:
+        return log_axis(points, plot.x, title)
+    if points[plot.x].dtype.kind in "iuf":
         scale = alt.Scale(zero=False, nice=False, padding=0 if plot.mark == "band" else 10)
-        return alt.X(f"{plot.x}:Q", title=plot.x_title, scale=scale).axis(tickCount=5)
+        return alt.X(f"{plot.x}:Q", title=title, scale=scale).axis(tickCount=5)
     order = list(points[plot.x].unique())
     angle = -45 if max(map(len, order)) > 3 else 0
     spaced = alt.Scale(paddingInner=0.4, paddingOuter=0.2, type="band")
-    return alt.X(f"{plot.x}:N", title=plot.x_title, sort=order, scale=spaced).axis(labelAngle=angle)
+    return alt.X(f"{plot.x}:N", title=title, sort=order, scale=spaced).axis(labelAngle=angle)
 
 
-def _layers(
-    plot: Plot, points: pd.DataFrame, x: Any, is_numeric: bool, shown: list[str]
-) -> list[Any]:
-    y = alt.Y(f"{plot.y}:Q", title=plot.y_title, scale=alt.Scale(zero=False))
+def _layers(plot: Plot, points: pd.DataFrame, pen: Pen) -> list[Any]:
+    x_title, y_title = plot.x_title and pen.label(plot.x_title), pen.label(plot.y_title)
+    x = _x(plot, points, x_title)
+    y = alt.Y(f"{plot.y}:Q", title=y_title, scale=alt.Scale(zero=False))
     plain = alt.Chart().encode(x=x, y=y.axis(tickCount=5))
-    base = plain.encode(color=alt.value(COLOURS[0]))
-    if plot.colour:
-        order = points[plot.colour].unique().tolist()
-        palette = {"range": COLOURS} if len(order) <= len(COLOURS) else {"scheme": "tableau20"}
-        scale = alt.Scale(domain=order, **palette)
-        legend = alt.Legend(columns=12 if plot.colour in ("text", "quintile") else 3)
-        base = plain.encode(
-            color=alt.Color(f"{plot.colour}:N", scale=scale, title=plot.colour_title, legend=legend)
-        )
-        if not is_numeric and points.duplicated(["panel", plot.x]).any():
-            base = base.encode(xOffset=alt.XOffset(f"{plot.colour}:N", sort=order))
-    has_interval = plot.y == "estimate" and "low" in points
-    bounds = {"y": "low:Q", "y2": "high:Q"}
-    tips = [
-        alt.Tooltip(f"{name}:Q", format=".4~g") if points[name].dtype.kind == "f" else f"{name}:N"
-        for name in dict.fromkeys([*shown, *["low", "high"] * has_interval])
-    ]
-    marked = base.encode(tooltip=tips)
-    dots = marked.mark_point(filled=True, size=36, opacity=1)
+    base = plain.encode(color=pen.colour)
+    is_numeric = points[plot.x].dtype.kind in "iuf"
+    if plot.colour and not is_numeric and points.duplicated(["panel", plot.x]).any():
+        base = base.encode(xOffset=alt.XOffset("series:N", sort=pen.series))
+    has_interval, bounds = "low" in points, {"y": "low:Q", "y2": "high:Q"}
+    titles = {"series": plot.colour_title or "Series", plot.x: x_title or "Name"} | DETAILS
+    titles |= {plot.y: y_title, "low": "Interval from", "high": "Interval to"}
+    marked = base.encode(tooltip=tooltip(points, titles))
+    dots = marked.mark_point(filled=True, size=36, opacity=1).encode(shape=pen.shape)
     layers = {
         "points": [dots],
         "lines": [base.mark_line(strokeWidth=1.4), dots],
@@ -189,9 +187,11 @@ def _layers(
     return [zero_line(), *layers] if has_interval or plot.y == "change" else layers
 
 
-def _choices(plot: Plot, points: pd.DataFrame, data: Any, width: int) -> Any:
+def _choices(plot: Plot, points: pd.DataFrame, width: float) -> Any:
     order = [value for name in plot.choices for value in sorted(points[name].unique())]
-    chart = alt.Chart(data, width=width, height=14 * len(order)).transform_fold(list(plot.choices))
+    chart = alt.Chart(points, width=width, height=14 * len(order)).transform_fold(
+        list(plot.choices)
+    )
     x = alt.X(f"{plot.x}:Q", title=None, axis=None)
     y = alt.Y("value:N", title=None, sort=order).axis(ticks=False, domain=False, grid=True)
     return chart.mark_square(color="#444", opacity=1).encode(x=x, y=y)

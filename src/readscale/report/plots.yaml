@@ -3,8 +3,12 @@
 
 - {name: trend, table: trends, title: Slope of ΔLL on size, split: [corpus, measure, protocol], most: 12,
    x: language, y_title: ΔLL per row for a tenfold size, colour: line, note: "Bars: 95% intervals over texts or sentences."}
-- {name: wins, table: wins, title: Share of resampled texts that each model wins, split: [corpus, measure, protocol], most: 6,
-   panel: [language], x: parameters, x_title: Parameters, scale: log, y_title: Share won, colour: line, mark: lines}
+- {name: differences, table: differences, title: Each model against the best, split: [corpus, measure, protocol], most: 6,
+   where: "second_is == 'best'", panel: [second, language], free: true, x: first, y_title: "ΔLL per row, less the best's", colour: first_family,
+   note: "A panel is named after its best model, and has the models with the same rows. Bars: 95% intervals on the paired difference."}
+- {name: wins, table: wins, title: How often each size is the best of its own family, split: [corpus, measure, protocol], most: 6,
+   panel: [line, language], x: parameters, x_title: Parameters, scale: log, y_title: Share of resampled texts, colour: line, mark: lines,
+   note: Each panel is a contest of its own. Its winner may lose to other families' models.}
 - {name: by-text, table: by_text, title: ΔLL by text, split: [corpus, measure, protocol, line], most: 6,
    panel: [language], x: parameters, x_title: Parameters, scale: log, y_title: ΔLL per row, colour: text, mark: lines}
 - {name: surprisal-by-text, table: by_text, title: Surprisal by text, split: [corpus, measure, protocol, line], most: 6,

@@ -1,16 +1,36 @@
-"""Turns a Vega-Lite chart into files, with no browser and no network."""
+"""This module turns a Vega-Lite chart into files, with no browser and no network."""
 
 import io
+import re
 from typing import Any
 
+import altair as alt
 import vl_convert
 from pypdf import PdfReader, PdfWriter
 
+# Dots per point in a PNG file. A figure that was given a width for print gets 300 dots per inch.
+SCREEN_SCALE, PRINT_SCALE = 2, 300 / 72
 
-def render(chart: dict[str, Any]) -> dict[str, bytes]:
+
+def as_json(chart: Any) -> dict[str, Any]:
+    with alt.data_transformers.enable("default", max_rows=None):
+        return chart.to_dict(validate=False)
+
+
+def as_svg(chart: Any) -> str:
+    return vl_convert.vegalite_to_svg(as_json(chart))
+
+
+def width_of(chart: Any) -> float:
+    return float(re.findall(r'width="([\d.]+)"', as_svg(chart))[0])
+
+
+def render(chart: dict[str, Any], is_for_print: bool = False) -> dict[str, bytes]:
+    svg = vl_convert.vegalite_to_svg(chart)
     return {
-        "pdf": _in_fixed_order(vl_convert.vegalite_to_pdf(chart)),
-        "png": vl_convert.vegalite_to_png(chart, scale=2),
+        "pdf": _in_fixed_order(vl_convert.svg_to_pdf(svg)),
+        "png": vl_convert.svg_to_png(svg, scale=PRINT_SCALE if is_for_print else SCREEN_SCALE),
+        "svg": svg.encode(),
     }
 
 

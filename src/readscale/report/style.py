@@ -1,7 +1,7 @@
-"""What all figures share: colours and shapes that all can tell apart, axes and titles."""
+"""This module defines a figure, and the colours, shapes and axes that all figures share."""
 
-import textwrap
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import altair as alt
@@ -12,23 +12,62 @@ from readscale.report.lines import common_labels
 # Okabe and Ito's palette, with grey for its yellow, which is faint on white.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"]
 SHAPES = ["circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "triangle-right"]
+OUTSIDE_REMARK = "Hollow points: a model outside its training languages."
+
+
+@dataclass(frozen=True)
+class Pen:
+    """A pen has what a figure's layers take from its style."""
+
+    colour: Any  # the encodings of the column `series`
+    shape: Any
+    series: list[str]  # in the legend's order
+    label: Callable[[str], str]  # gives the user's wording for a title
+    font_size: float
 
 
 @dataclass(frozen=True)
 class Figure:
+    """A figure is described here, and `layout.chart_of` draws it in some style."""
+
     name: str
     section: str
     title: str
-    chart: dict[str, Any]  # Vega-Lite
+    points: pd.DataFrame  # a row for each mark, with its `panel` and any `series`
+    layers: Callable[[pd.DataFrame, Pen], list[Any]]  # those of one panel
+    remarks: Sequence[str] = ()
+    marks: Mapping[str, int] = field(default_factory=dict)  # each series' place in the palette
+    legend_title: str | None = None
+    free: Sequence[str] = ()  # the scales that each panel has to itself
+    columns: int = 4
+    least_width: int = 0  # of a panel
+    beneath: Callable[[pd.DataFrame, float], Any] | None = None  # a chart below a single panel
 
 
-def log_axis(field: str, title: str | None) -> Any:
-    in_billions = "replace(datum.label, 'G', 'B')"
-    return alt.X(
-        f"{field}:Q", title=title, scale=alt.Scale(type="log", nice=False, padding=14)
-    ).axis(
+class Palette:
+    """A palette gives a family, or another series, one colour and shape in all of a report."""
+
+    def __init__(self, families: Iterable[str] = ()) -> None:
+        self._places = {name: at for at, name in enumerate(dict.fromkeys(families))}
+
+    def marks(self, points: pd.DataFrame) -> dict[str, int]:
+        """Give each series its place. A family that has only one series here lends it its own."""
+        series = points.drop_duplicates("series")
+        keys = series["series"]
+        if "family" in points and points.groupby("series")["family"].nunique().max() == 1:
+            keys = keys.where(series["family"].duplicated(keep=False), series["family"])
+        places = (self._places.setdefault(key, len(self._places)) for key in keys)
+        return dict(zip(series["series"], places, strict=True))
+
+
+def log_axis(points: pd.DataFrame, column: str, title: str | None) -> Any:
+    # Vega leaves most ticks of a logarithmic axis blank, and so all of them on a short one.
+    spans = points.groupby("panel")[column].agg(lambda values: values.max() / values.min())
+    label = "format(datum.value, '.3~s')" if spans.min() < 10 else "datum.label"
+    scale = alt.Scale(type="log", nice=False, padding=14)
+    return alt.X(f"{column}:Q", title=title, scale=scale).axis(
         format=".3~s",
-        labelExpr=in_billions,
+        labelExpr=f"replace({label}, 'G', 'B')",
         tickCount=4,
         labelOverlap="greedy",
         labelSeparation=6,
@@ -41,24 +80,29 @@ def zero_line() -> Any:
     return zero.encode(y=alt.datum(0))
 
 
+def tooltip(points: pd.DataFrame, titles: Mapping[str, str]) -> list[Any]:
+    """Make the lines of a tooltip with these titles, for the columns that have values."""
+
+    def line(name: str) -> Any:
+        if points[name].dtype.kind not in "iuf":
+            return alt.Tooltip(f"{name}:N", title=titles[name])
+        is_whole = (points[name].dropna() % 1 == 0).all()
+        return alt.Tooltip(f"{name}:Q", title=titles[name], format="," if is_whole else ".4~r")
+
+    is_known = points.notna().all() & ~(points.astype("str") == "").all()
+    return [line(name) for name in titles if is_known.get(name, False)]
+
+
 def capitalised(label: str) -> str:
-    return label[0].upper() + label[1:]
+    return label[:1].upper() + label[1:]
 
 
-def finish(chart: Any, points: pd.DataFrame, title: str, remarks: list[str]) -> dict[str, Any]:
-    remarks = [*(f"{capitalised(label)}." for label in common_labels(points)), *remarks]
-    if "thinned" in points and (kept := points["thinned"].iloc[0]):
-        remarks.append(f"Only {kept}; the table has the rest.")
-    subtitle = textwrap.wrap(" ".join(remarks), 95 if points["panel"].nunique() == 1 else 160)
-    return (
-        chart.properties(title=alt.Title(title, subtitle=subtitle, anchor="start", offset=10))
-        .configure(font="Liberation Sans, Arial, Helvetica, sans-serif", background="white")
-        .configure_title(fontSize=15, subtitleFontSize=11, subtitleColor="#444")
-        .configure_header(labelFontSize=12, labelFontWeight="bold", labelPadding=4)
-        .configure_axis(grid=False, labelFontSize=11, titleFontSize=11, titleFontWeight="normal")
-        .configure_legend(
-            orient="bottom", columns=3, labelFontSize=12, labelLimit=0, symbolOpacity=1
-        )
-        .configure_view(stroke=None)
-        .to_dict(validate=False)
-    )
+def with_labels(points: pd.DataFrame, remarks: Iterable[str]) -> list[str]:
+    """Put the labels that all the points have before a figure's own remarks."""
+    shared = [f"{capitalised(label)}." for label in common_labels(points)]
+    kept = points["thinned"].iloc[0] if "thinned" in points else ""
+    return [
+        *shared,
+        *filter(None, remarks),
+        *[f"Only {kept}; the table has the rest."] * bool(kept),
+    ]

@@ -5,13 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from readscale.results import IDENTITY, VARIANT, Runs, results_table
+from readscale.results import IDENTITY, VARIANT, Runs, coefficient_unit, results_table
 
 HEADLINE = ["dll_per_row", "ppl_word"]
 
 
 def coefficients_table(runs: Runs) -> pd.DataFrame:
-    """A row per cell and term."""
+    """Make a table with a row for each cell and term."""
     rows = []
     for run in runs:
         for term in sorted(key.removeprefix("coef/") for key in run if key.startswith("coef/")):
@@ -24,14 +24,16 @@ def coefficients_table(runs: Runs) -> pd.DataFrame:
                     "estimate": run[f"coef/{term}"],
                     "low": run[f"coef_low/{term}"],
                     "high": run[f"coef_high/{term}"],
+                    "unit": coefficient_unit(run, term),
                 }
             )
-    columns = ["fingerprint", "predictor", "lag", "estimate", "low", "high"]
+    columns = ["fingerprint", "predictor", "lag", "estimate", "low", "high", "unit"]
     cells = results_table(runs)[[*IDENTITY, "labels", "coef_unit", "fingerprint"]]
-    return cells.merge(
+    table = cells.merge(
         pd.DataFrame(rows, columns=columns).astype({"lag": "Int64", "fingerprint": "str"}),
         on="fingerprint",
     )
+    return table.assign(coef_unit=table.pop("unit"))
 
 
 def headline_metrics(results: pd.DataFrame) -> dict[str, Any]:

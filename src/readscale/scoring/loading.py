@@ -14,6 +14,7 @@ from readscale.errors import ReadscaleError, first_line
 from readscale.models.config import read_config
 from readscale.models.pcfg.grammar import Grammar
 from readscale.scoring import hub, kernels, vocabulary
+from readscale.scoring.held import HeldScorer, evaluating
 from readscale.scoring.model import UNSTATED_WINDOW, arithmetic, non_finite, quiet
 from readscale.scoring.network import Network
 from readscale.scoring.other_kinds import load_arpa, load_folder
@@ -24,6 +25,7 @@ from readscale.scoring.settings import Dtype
 from readscale.scoring.tokens import WordTokenizer
 
 Device = str | dict[str, str | int]
+HELD_TOLERANCE = 1e-4
 
 
 def load_model(
@@ -40,7 +42,7 @@ def load_model(
 
     with _reading(name, revision):
         loaded = load_folder(place, kind, config, device) if kind else load_arpa(place)
-    slots, break_token = len(loaded.tokenizer), getattr(loaded.config, "break_token_id", None)
+    slots = len(loaded.tokenizer)
     return TokenScorer(
         name=name,
         revision=revision,
@@ -48,7 +50,7 @@ def load_model(
         network=loaded.network,
         tokenizer=loaded.tokenizer,
         words=WordTokenizer(loaded.tokenizer.backend_tokenizer),
-        token_classes=vocabulary.token_classes(loaded.tokenizer, slots, break_token),
+        token_classes=_classes(loaded.tokenizer, loaded.config, slots),
         window=None,
         parameters=loaded.network.model.size,
         weights_digest=revision[:16],
@@ -68,15 +70,10 @@ def _load_transformer(name: str, revision: str, dtype: Dtype, device: Device) ->
         tokenizer = AutoTokenizer.from_pretrained(**source)
         _refuse_without_offsets(name, tokenizer)
     model = _load_weights(name, revision, config, dtype, device)
-    parameters, weights_digest = model.num_parameters(), _digest_weights(model)
-    window = _window(config.get_text_config())
+    about = _describe(name, revision, dtype, model, tokenizer)
 
     with arithmetic("float32"):
-        probe = Probe(model, window or UNSTATED_WINDOW)
-        if not probe.is_finite():
-            raise non_finite(name, dtype)
-        if not probe.is_causal():
-            raise _not_causal(name, "later tokens change its earlier predictions")
+        probe = _checked_probe(name, model, dtype)
         slots = probe.expected[probe.short].shape[1]
         if not hasattr(model, "hf_device_map"):  # accelerate's hooks own those layers
             kernels.use_fast_kernels(model.base_model)
@@ -85,22 +82,58 @@ def _load_transformer(name: str, revision: str, dtype: Dtype, device: Device) ->
         del model, probe
         network = Network(_load_weights(name, revision, config, dtype, device))
 
-    return TokenScorer(
-        name=name,
-        revision=revision,
-        dtype=dtype,
-        network=network,
-        tokenizer=tokenizer,
-        words=WordTokenizer(tokenizer.backend_tokenizer),
-        token_classes=vocabulary.token_classes(
-            tokenizer, slots, getattr(config, "break_token_id", None)
-        ),
-        window=window,
-        parameters=parameters,
-        weights_digest=weights_digest,
-        config=config,
-        embeddings=network.model.get_input_embeddings().weight.shape[0],
-    )
+    return TokenScorer(**about, network=network, token_classes=_classes(tokenizer, config, slots))
+
+
+def adopt_model(model: Any, tokenizer: Any) -> TokenScorer:
+    """Make a scorer of a transformers model that the user holds, and change nothing in it."""
+    name = getattr(model, "name_or_path", "") or type(model).__name__
+    if not hasattr(model, "get_output_embeddings") or model.get_output_embeddings() is None:
+        raise ReadscaleError(
+            f"{name} has no layer that predicts tokens. Load it with AutoModelForCausalLM."
+        )
+    _refuse_unless_causal(name, model.config)
+    _refuse_without_offsets(name, tokenizer)
+    dtype: Any = str(model.dtype).removeprefix("torch.")
+    if dtype not in ("float32", "float16", "bfloat16"):
+        raise ReadscaleError(f"{name} is in {dtype}. Convert it with .float() first.")
+    about = _describe(name, "in memory", dtype, model, tokenizer)
+    with arithmetic("float32"), evaluating(model):
+        probe = _checked_probe(name, model, dtype)
+        # A shortcut must not pass over a hook or an adapter that changes the output only a little.
+        probe.tolerance = HELD_TOLERANCE
+        network = probe.fast_network() or probe.plain
+    classes = _classes(tokenizer, model.config, probe.expected[probe.short].shape[1])
+    return HeldScorer(**about, network=network, token_classes=classes)
+
+
+def _checked_probe(name: str, model: Any, dtype: Dtype) -> Probe:
+    probe = Probe(model, _window(model.config.get_text_config()) or UNSTATED_WINDOW)
+    if not probe.is_finite():
+        raise non_finite(name, dtype)
+    if not probe.is_causal():
+        raise _not_causal(name, "later tokens change its earlier predictions")
+    return probe
+
+
+def _describe(name: str, revision: str, dtype: Dtype, model: Any, tokenizer: Any) -> dict[str, Any]:
+    """Describe a model, before any of its layers is replaced."""
+    return {
+        "name": name,
+        "revision": revision,
+        "dtype": dtype,
+        "tokenizer": tokenizer,
+        "words": WordTokenizer(tokenizer.backend_tokenizer),
+        "window": _window(model.config.get_text_config()),
+        "parameters": model.num_parameters(),
+        "weights_digest": _digest_weights(model),
+        "config": model.config,
+        "embeddings": model.get_input_embeddings().weight.shape[0],
+    }
+
+
+def _classes(tokenizer: Any, config: Any, slots: int) -> torch.Tensor:
+    return vocabulary.token_classes(tokenizer, slots, getattr(config, "break_token_id", None))
 
 
 def _choose_device(device: Device) -> Device:

@@ -34,6 +34,9 @@ class LanguageModel:
     embeddings: int
     notes: tuple[str, ...] = ()
 
+    def __repr__(self) -> str:
+        return f"<readscale model {self.name}: {self.parameters:,} parameters in {self.dtype}>"
+
     def start_token(self, choice: str) -> int | None:
         return vocabulary.find_start_token(self.tokenizer, self.config, self.embeddings, choice)
 

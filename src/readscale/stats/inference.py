@@ -44,6 +44,30 @@ def ratio_over_clusters(sums: pd.Series, sizes: pd.Series, one_sided: bool = Fal
     return _by_t(sums.sum() / sizes.sum(), np.sqrt(variance) / sizes.sum(), freedom, one_sided)
 
 
+def detectable_difference(sums: pd.Series, sizes: pd.Series, times: Sequence[int]) -> list[float]:
+    """Give the smallest mean that `ratio_over_clusters` tells from 0 in 80% of studies.
+
+    There is one for each multiple of the present texts in `times`. The readers stay as they are,
+    so more texts do not shrink the part of the variance that comes from readers alone.
+    """
+    table = pd.DataFrame({"sums": sums, "sizes": sizes})
+    texts, *others = (table.groupby(level=at).sum() for at in range(sums.index.nlevels))
+    readers = len(others[0]) if others else 1
+    of_texts = _variance_of_rows(texts)
+    of_readers = of_both = 0.0
+    if readers >= ENOUGH_READERS:
+        of_readers = _variance_of_rows(others[0])
+        of_both = min(_variance_of_rows(table), of_readers)
+    smallest = []
+    for multiple in times:
+        true = of_texts / multiple + of_readers - of_both
+        estimated = true + (of_both / multiple if readers < MANY_READERS else 0)
+        freedom = min(len(texts) * multiple, readers if of_readers else np.inf) - 1
+        reach = stats.t.ppf([0.975, 0.8], freedom) @ np.sqrt([estimated, true])
+        smallest.append(float(reach / sizes.sum()))
+    return smallest
+
+
 def total_over_strata(
     strata: Sequence[tuple[pd.Series, pd.Series]], noise: Sequence[tuple[float, int]] = ()
 ) -> Estimate:
@@ -112,11 +136,12 @@ def slope_weights(x: ArrayLike) -> np.ndarray:
 
 
 def _variance_of_total(sums: pd.Series, sizes: pd.Series) -> tuple[float, int]:
-    def variance_of(table: pd.DataFrame) -> float:
-        deviations = table["sums"] - table["sizes"] * table["sums"].sum() / table["sizes"].sum()
-        return float((deviations**2).sum() * len(table) / (len(table) - 1))
+    return _over_both_factors(_variance_of_rows, pd.DataFrame({"sums": sums, "sizes": sizes}))
 
-    return _over_both_factors(variance_of, pd.DataFrame({"sums": sums, "sizes": sizes}))
+
+def _variance_of_rows(table: pd.DataFrame) -> float:
+    deviations = table["sums"] - table["sizes"] * table["sums"].sum() / table["sizes"].sum()
+    return float((deviations**2).sum() * len(table) / (len(table) - 1))
 
 
 def _over_both_factors(

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 
+from readscale.corpora.layout import COVARIATE
 from readscale.errors import ReadscaleError
 from readscale.measures import MEASURES
 
@@ -40,6 +41,8 @@ USUAL_NAMES = {
     "fixation_index": ["current_fix_index fixation_index fix_index fixid"],
     "onset": ["current_fix_start"],
     "first_pass_skip": ["first_pass_skip ia_skip firstrun.skip"],
+    "condition": ["condition", "cond"],
+    "region": ["region", "roi"],
     # Of a file of scores.
     "token": ["token"],
     "score": ["surprisal surp logprob log_probability probability prob cloze cloze_probability"],
@@ -63,7 +66,9 @@ def assign_roles(
 ) -> dict[str, list[int]]:
     """The columns of each role: those chosen, and for other `roles` those with a usual name."""
     found = {role: [_named(header, role, n) for n in names] for role, names in chosen.items()}
-    taken = {index for role in found if not role.startswith("where/") for index in found[role]}
+    # A column that chooses rows, or is kept as a covariate, may have a role as well.
+    shared = ("where/", COVARIATE)
+    taken = {index for role in found if not role.startswith(shared) for index in found[role]}
     free = {index: plain(name) for index, name in enumerate(header) if index not in taken}
     for role in roles:
         ranks = USUAL_NAMES.get(role, [])
@@ -73,14 +78,18 @@ def assign_roles(
             "currentfixduration" in free.values() or "iaid" in free.values()
         ):
             ranks = ranks[:1]  # in an eye tracker's report, RT is that of the whole trial
+        # The user may have named the condition as a part of the text.
+        pool = dict(enumerate(map(plain, header))) if role == "condition" else free
         for rank in [] if role in chosen else ranks:
             names = set(map(plain, rank.split()))
-            if hits := [index for index, name in free.items() if name in names]:
+            if hits := [index for index, name in pool.items() if name in names]:
                 found[role] = [_only(header, role, hits)]
                 break
     for role, indices in found.items():
-        if len(indices) > 1 and role not in ("reader", "text", "sentence"):
+        if len(indices) > 1 and role not in ("reader", "text", "sentence", "condition"):
             raise ReadscaleError(f"the {role} can have only one column")
+    if found.get("condition") and "text" in found:  # a text is an item in one condition
+        found["text"] = [at for at in found["text"] if at not in found["condition"]]
     return {role: indices for role, indices in found.items() if indices}
 
 

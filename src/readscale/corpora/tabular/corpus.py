@@ -8,14 +8,16 @@ import pandas as pd
 
 from readscale.corpora.fixations import measure_fixations
 from readscale.corpora.layout import (
+    COVARIATE,
     READING_COVARIATES,
     ROLES,
     WORD_COVARIATES,
     Layout,
+    identifier,
 )
 from readscale.corpora.tables import WORD_KEY, Corpus, readings_table
-from readscale.corpora.tabular import texts
-from readscale.corpora.tabular.columns import how_to_name
+from readscale.corpora.tabular import covariates, texts
+from readscale.corpora.tabular.columns import Chosen, how_to_name
 from readscale.corpora.tabular.rows import Account, Request, borrowed_names, find_columns, read_rows
 from readscale.corpora.tabular.values import place, refuse
 from readscale.measures import DURATIONS, EYE_MEASURES, FIRST_PASS_MEASURES, MEASURES
@@ -29,26 +31,46 @@ FASTEST_MEDIAN = 10
 def read(files: Mapping[str, Path], languages: Sequence[str], layout: Layout) -> Corpus:
     (language,) = languages
     account, timed = Account(), {name: path for name, path in files.items() if name != WORDS_FILE}
-    rows = read_rows(timed, _request(layout, language, WORDS_FILE in files), account)
-    listed = None
+    listed, wanted = None, _covariate_columns(layout)
+    about_words = Account(repairs=account.repairs)
     if WORDS_FILE in files:
-        listed = _read_words(files[WORDS_FILE], layout, language, account)
+        listed = _read_words(files[WORDS_FILE], layout, language, about_words)
+        wanted = {role: names for role, names in wanted.items() if role not in listed}
+        if "region" in listed:
+            layout = layout.model_copy(update={"columns": layout.columns | {"region": ()}})
+    rows = read_rows(timed, _request(layout, language, WORDS_FILE in files, wanted), account)
+    if about_words.notes:
+        account.notes.append(f"the words' own {', '.join(about_words.notes)}")
     return assemble(rows, language, layout, account, listed)
 
 
 def measures_in(path: Path, layout: Layout, language: str, has_words_file: bool) -> list[str]:
-    _, found = find_columns(path, _request(layout, language, has_words_file))
-    return [name for name in MEASURES if name in found] or list(EYE_MEASURES)
+    """List the measures that a table's header shows, and then the user's own responses."""
+    _, found = find_columns(path, _request(layout, language, has_words_file, {}))
+    return [name for name in (*MEASURES, *layout.units) if name in found] or list(EYE_MEASURES)
 
 
-def _request(layout: Layout, language: str, has_words_file: bool) -> Request:
-    needed = [[*MEASURES, "fixation"], *([] if has_words_file else [["word"]])]
+def _request(layout: Layout, language: str, has_words_file: bool, kept: Chosen) -> Request:
+    """Say what to take from a table of times. `kept` has the columns of its covariates."""
+    chosen = {identifier(name): _columns_of(name, layout) for name in layout.responses} | dict(kept)
+    needed = [[*MEASURES, "fixation", *layout.units], *([] if has_words_file else [["word"]])]
     if "position" not in layout.columns:  # without it, an unnoticed reader would repeat the text
         needed.append(["position"])
+    if layout.conditions:
+        needed.append(["condition"])
+    roles = [*ROLES, *layout.experiment_roles]
     if has_words_file:  # which then says all that is known of each word
-        roles = [role for role in ROLES if role not in (*WORD_COVARIATES, "separator")]
-        return Request(roles, needed, layout, language)
-    return Request(ROLES, needed, layout, language, _score_columns(layout))
+        roles = [role for role in roles if role not in (*WORD_COVARIATES, "separator")]
+        return Request(roles, needed, layout, language, chosen)
+    return Request(roles, needed, layout, language, chosen | _score_columns(layout))
+
+
+def _columns_of(name: str, layout: Layout) -> Sequence[str]:
+    return layout.columns.get(name) or [name]
+
+
+def _covariate_columns(layout: Layout) -> dict[str, Sequence[str]]:
+    return {COVARIATE + identifier(name): _columns_of(name, layout) for name in layout.covariates}
 
 
 def _score_columns(layout: Layout) -> dict[str, list[str]]:
@@ -58,13 +80,13 @@ def _score_columns(layout: Layout) -> dict[str, list[str]]:
 def _read_words(path: Path, layout: Layout, language: str, account: Account) -> pd.DataFrame:
     """Its columns have the names that the layout gives, where it has those, or usual ones."""
     plain = layout.model_copy(update={"columns": {}, "where": {}, "sheet": None})
-    chosen = borrowed_names(path, Request(WORD_ROLES, [], plain, language), layout.columns)
+    roles, kept = [*WORD_ROLES, *layout.experiment_roles], _covariate_columns(layout)
+    sought = Request([*roles, *kept], [], plain, language)
+    chosen = borrowed_names(path, sought, layout.columns | kept)
     chosen |= {role: layout.columns[role] for role in WORD_COVARIATES if role in layout.columns}
-    own = Account(repairs=account.repairs)
-    request = Request(WORD_ROLES, [["word"]], plain, language, chosen | _score_columns(layout))
-    rows = texts.with_keys(read_rows({WORDS_FILE: path}, request, own), own)
-    account.notes.append(f"the words' own {', '.join(own.notes)}")
-    return rows
+    needed = [["word"], *[["condition"]] * ("condition" in roles)]
+    request = Request(roles, needed, plain, language, chosen | _score_columns(layout))
+    return texts.with_keys(read_rows({WORDS_FILE: path}, request, account), account)
 
 
 def assemble(
@@ -83,7 +105,7 @@ def assemble(
     if listed is not None and "sentence" in rows and "sentence" not in listed:
         account.notes.append("sentences: found by rule, since the table of words has none")
     rows = texts.with_keys(rows, account)
-    are_fixations = not len(rows.columns.intersection(list(MEASURES)))
+    are_fixations = not len(rows.columns.intersection([*MEASURES, *layout.units]))
     if are_fixations:
         needs = "reader" not in rows or listed is None
         refuse(
@@ -93,22 +115,30 @@ def assemble(
         )
     else:
         refuse(rows, rows["position"].isna(), "the position is missing")
-    shown = texts.shown_words(rows if listed is None else listed, layout, account)
+    # The covariates among the times may differ from reader to reader.
+    spelt = rows.drop(columns=list(rows.filter(like=COVARIATE))) if listed is None else listed
+    shown = texts.shown_words(spelt, layout, account)
     words = texts.to_words_table(shown, language, layout)
     if are_fixations:
         rows = _without_false_positions(rows, shown)
     rows = rows.assign(token=texts.find_words(rows, shown, account))
     rows = _in_milliseconds(rows, ["fixation"] if are_fixations else DURATIONS, layout)
+    rows, words = covariates.move_to_words(rows, words, account, are_fixations)
+    covariates.check_conditions(words, layout.conditions, account)
 
     fixations = None
     if are_fixations:
         fixations = _fixations(rows, words, account)
         readings = measure_fixations(fixations, words)
+        if len(rows.filter(like=COVARIATE).columns):
+            readings = readings.merge(covariates.of_trials(rows), how="left")
     else:
         readings = _readings(rows, words, layout, account)
     notes = list(dict.fromkeys(account.notes))
     readings = readings_table([readings])
-    return Corpus(words, readings, account.repairs, notes, account.warnings, fixations)
+    return Corpus(
+        words, readings, account.repairs, notes, account.warnings, fixations, units=layout.units
+    )
 
 
 def _in_milliseconds(rows: pd.DataFrame, names: Sequence[str], layout: Layout) -> pd.DataFrame:
@@ -171,7 +201,9 @@ def _readings(
         account.repairs["rows of a reader and text with no time at all, left out"] += int(
             lost.sum()
         )
-    own = rows.filter(["reader", *measures, *READING_COVARIATES]).take(order).reset_index(drop=True)
+    own = rows.filter(["reader", *measures, *layout.units, *READING_COVARIATES])
+    own = own.assign(**{n: covariates.as_stored(v) for n, v in rows.filter(like=COVARIATE).items()})
+    own = own.take(order).reset_index(drop=True)
     if "reader" in rows:
         for name in (name for name in measures if name in DURATIONS):
             zero = own[name] == 0

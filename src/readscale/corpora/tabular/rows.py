@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
-from readscale.corpora.layout import LABEL_ROLES, Layout
+from readscale.corpora.layout import COVARIATE, LABEL_ROLES, Layout
 from readscale.corpora.tabular import values
 from readscale.corpora.tabular.columns import (
     Chosen,
@@ -84,8 +84,12 @@ def concatenate(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
 
     def joined(name: str) -> object:
         columns = [part[name] for part in parts]
-        is_label = isinstance(columns[0].dtype, pd.CategoricalDtype)
-        return union_categoricals(columns) if is_label else np.concatenate(columns)
+        if not any(isinstance(column.dtype, pd.CategoricalDtype) for column in columns):
+            return np.concatenate(columns)
+        # A covariate may have only numbers in one file, and text in another.
+        return union_categoricals(
+            [values.categories(c, ()) if c.dtype.kind == "f" else c for c in columns]
+        )
 
     return pd.DataFrame({name: joined(name) for name in parts[0]}, copy=False)
 
@@ -143,7 +147,7 @@ def _read_file(path: Path, request: Request, account: Account) -> pd.DataFrame:
     for role, indices in found.items():
         name = " + ".join(names[index] for index in indices)
         rows[role] = _convert(rows, role, name, [cells[index] for index in indices], request.layout)
-        account.notes.append(f"{role.removeprefix('label/')}: {name}")
+        account.notes.append(f"{role.removeprefix('label/').removeprefix(COVARIATE)}: {name}")
     if "word" in rows and (encoded := rows["word"].str.contains("%2C")).any():
         rows["word"] = values.labels(rows["word"], lambda spelt: spelt.str.replace("%2C", ","))
         account.repairs["words with Ibex's %2C, now a comma"] += int(encoded.sum())
@@ -188,8 +192,12 @@ def _convert(
             damaged = words.cat.categories.str.contains(pattern)
             values.refuse(rows, damaged[words.cat.codes], fault)
         return words
+    if role.startswith(COVARIATE):
+        return values.numbers_or_categories(rows, name, column, layout.decimal, layout.missing)
+    if role == "region":
+        return values.categories(column, layout.missing)
     if role not in LABEL_ROLES and not role.startswith("label/"):
-        small = role.startswith("score") or role == "frequency"
+        small = role.partition("/")[0] in ("score", "frequency")
         return values.numbers(rows, name, column, layout.decimal, layout.missing, small)
 
     parts = [values.identifiers(column) for column in columns]

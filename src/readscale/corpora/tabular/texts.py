@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from readscale.corpora.layout import WORD_COVARIATES, Layout
+from readscale.corpora.layout import COVARIATE, WORD_COVARIATES, Layout
 from readscale.corpora.tables import words_table
 from readscale.corpora.tabular.rows import Account
-from readscale.corpora.tabular.values import place, refuse
+from readscale.corpora.tabular.values import labels, place, refuse
 from readscale.errors import ReadscaleError
 from readscale.languages import word_separator
 from readscale.text import Text, text_from_words
@@ -28,15 +28,13 @@ def with_keys(rows: pd.DataFrame, account: Account) -> pd.DataFrame:
         source = "each sentence" if "sentence" in rows else "the whole table"
         account.notes.append(f"text: no column, so {source} is one")
         rows = rows.assign(text=rows.get("sentence", pd.Categorical(["1"]).repeat(len(rows))))
-    for role in rows.columns.intersection(["reader", "text", "sentence"]):
-        column = rows[role].cat.remove_unused_categories()
-        absent = column.cat.categories.isin(["", ".", "NA"])[column.cat.codes]
-        refuse(rows, absent, f"the {role} is missing")
-        bare = column.cat.categories.str.replace(r"^0+(\d+)$", r"\1", regex=True)
-        twins = bare.duplicated()[column.cat.codes]
-        refuse(rows, twins, f"this {role} differs from another only by zeros. Write them alike")
-        order = sorted(column.cat.categories, key=natural_order)
-        rows = rows.assign(**{role: column.cat.reorder_categories(order)})
+    rows = _in_order(rows, ["reader", "text", "sentence"])
+    if "condition" in rows:  # each version of an item is a text of its own
+        condition = labels(rows["condition"], lambda names: names.replace(["", "."], "NA"))
+        versions = labels(rows["text"].astype("str") + "/" + condition.astype("str"))
+        rows = _in_order(
+            rows.assign(item=rows["text"], condition=condition, text=versions), ["text"]
+        )
     if "position" not in rows:
         account.notes.append("position: the order of the rows")
         trials = rows.groupby(list(rows.columns.intersection(["reader", "text"])), observed=True)
@@ -46,10 +44,23 @@ def with_keys(rows: pd.DataFrame, account: Account) -> pd.DataFrame:
     return rows
 
 
+def _in_order(rows: pd.DataFrame, roles: list[str]) -> pd.DataFrame:
+    for role in rows.columns.intersection(roles):
+        column = rows[role].cat.remove_unused_categories()
+        absent = column.cat.categories.isin(["", ".", "NA"])[column.cat.codes]
+        refuse(rows, absent, f"the {role} is missing")
+        bare = column.cat.categories.str.replace(r"^0+(\d+)$", r"\1", regex=True)
+        twins = bare.duplicated()[column.cat.codes]
+        refuse(rows, twins, f"this {role} differs from another only by zeros. Write them alike")
+        order = sorted(column.cat.categories, key=natural_order)
+        rows = rows.assign(**{role: column.cat.reorder_categories(order)})
+    return rows
+
+
 def shown_words(rows: pd.DataFrame, layout: Layout, account: Account) -> pd.DataFrame:
     """A row per word in text order. Its `part` is its sentence, if positions restart in each."""
     refuse(rows, rows["position"].isna(), "the position is missing")
-    own = ["word", "sentence", "separator", *WORD_COVARIATES, *rows.filter(like="score/")]
+    own = ["word", "sentence", "separator", *WORD_COVARIATES, *_users_columns(rows)]
     own = [name for name in own if name in rows]
     shown = rows[["file", "row", "text", "position", *own]]
     shown = shown[~shown.duplicated(["text", "position", *own])]
@@ -61,6 +72,10 @@ def shown_words(rows: pd.DataFrame, layout: Layout, account: Account) -> pd.Data
         _refuse_conflicts(shown, name)
     _check_gaps(shown, layout, account)
     return shown
+
+
+def _users_columns(rows: pd.DataFrame) -> list[str]:
+    return list(rows.filter(regex=f"^(score/|{COVARIATE}|region$)"))
 
 
 def _restarts(shown: pd.DataFrame) -> bool:
@@ -90,8 +105,9 @@ def _refuse_conflicts(shown: pd.DataFrame, name: str) -> None:
 
     def describe(row: pd.Series) -> str:
         other = shown[(shown[keys] == row[keys]).all(axis=1)].iloc[0]
+        what = name.removeprefix("score/").removeprefix(COVARIATE)
         return (
-            f"the {name.removeprefix('score/')} at position {row['position']:.0f} of text "
+            f"the {what} at position {row['position']:.0f} of text "
             f"{row['text']} is “{row[name]}”, but at {place(other)} it is “{other[name]}”. If a "
             "text has versions, such as conditions, name every column that tells them apart, as "
             "in --column text=item,condition"
@@ -136,7 +152,7 @@ def make_text(words: pd.DataFrame, language: str, layout: Layout) -> Text:
 def to_words_table(shown: pd.DataFrame, language: str, layout: Layout) -> pd.DataFrame:
     texts = shown.groupby("text", observed=True)
     table = words_table(language, {name: make_text(rows, language, layout) for name, rows in texts})
-    table = table.join(shown.filter([*WORD_COVARIATES, *shown.filter(like="score/")]))
+    table = table.join(shown.filter([*WORD_COVARIATES, *_users_columns(shown)]))
     if (shown["position"] != table["position"]).any():  # for a user's scores, keyed like the table
         table = table.assign(given_part=shown["part"], given_position=shown["position"])
     if "head" in table:  # its place in the sentence, from 1, as in CoNLL

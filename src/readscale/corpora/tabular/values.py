@@ -11,6 +11,8 @@ from readscale.errors import ReadscaleError
 
 MISSING = ("", ".", "na", "n/a", "#n/a", "<na>", "nan", "null", "none")
 TRUTH = {"true": "1", "yes": "1", "false": "0", "no": "0"}
+# A covariate that has more numbers than this, among some text, is a numeric column with faults.
+MOST_NUMBERED_CATEGORIES = 20
 PADDING = " \t\r\n\xa0\ufeff"  # not the ideographic space, which is part of a Japanese phrase
 
 
@@ -46,6 +48,28 @@ def _unpadded(written: pd.Series) -> pd.Series:
 def identifiers(column: pd.Series) -> pd.Series:
     """Labels in which 7 and 7.0 are the same."""
     return labels(column, lambda text: _unpadded(text).replace(r"^(\d+)[.,]0$", r"\1", regex=True))
+
+
+def categories(column: pd.Series, missing: Sequence[str]) -> pd.Series:
+    """Read labels, some of which may be missing. `none` and `null` count as categories."""
+    named = identifiers(column)
+    marks = {*MISSING, *map(str.lower, missing)} - ({"none", "null"} - set(missing))
+    return named.cat.remove_categories([c for c in named.cat.categories if c.lower() in marks])
+
+
+def numbers_or_categories(
+    rows: pd.DataFrame, name: str, column: pd.Series, decimal: str | None, missing: Sequence[str]
+) -> pd.Series:
+    """Read a covariate. TRUE and FALSE are the numbers 1 and 0, but yes and no are categories."""
+    if column.dtype.kind != "f":
+        named = categories(column, missing)
+        levels = named.cat.categories.str.lower()
+        is_number = levels.str.fullmatch(r"true|false|[-−+]?[\d.,' ]*\d\.?(e[-+]?\d+)?")
+        if not is_number.all() and is_number.sum() <= max(
+            MOST_NUMBERED_CATEGORIES, len(levels) / 2
+        ):
+            return named
+    return numbers(rows, name, column, decimal, missing)
 
 
 def numbers(

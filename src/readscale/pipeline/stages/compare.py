@@ -13,7 +13,7 @@ from readscale.pipeline.output_folders import clear_unwanted, report_files
 from readscale.pipeline.specs import CompareSpec
 from readscale.pipeline.stages import track
 from readscale.pipeline.store import TABLES
-from readscale.report.files import Report
+from readscale.report.report import Report
 from readscale.tracking.runs import read_runs
 from readscale.tracking.store import connect
 

@@ -255,6 +255,7 @@ def _compare_spec(study: Study, grid: Grid) -> CompareSpec:
         },
         protocols={name: protocol.credit for name, protocol in study.protocols.items()},
         left_out=tuple(grid.left_out),
+        figures=study.figures,
     )
 
 

@@ -49,11 +49,20 @@ def _params(fit: Fit, evaluation: Evaluation) -> dict[str, Any]:
 def _protocol_settings(fit: Fit) -> dict[str, Any]:
     """Give the protocol's settings as they were applied to this corpus."""
     protocol, observations = fit.comparison.protocol.for_form(USUAL), fit.observations
-    applied = [why for why in protocol.exclude if why in observations.excluded]
-    return protocol.recorded_settings() | {
-        "rows": "readers" if "reader" in observations.table else "means",
-        "exclude": [f"{why}: {protocol.exclude[why]}" for why in applied],
-    }
+    applied = [
+        why
+        for why in protocol.exclude
+        if why in (*observations.excluded, *observations.excluded_times)
+    ]
+    design = {"train": list(observations.conditions.train)} if observations.conditions else {}
+    return (
+        protocol.recorded_settings()
+        | design
+        | {
+            "rows": "readers" if "reader" in observations.table else "means",
+            "exclude": [f"{why}: {protocol.exclude[why]}" for why in applied],
+        }
+    )
 
 
 def _caveats(fit: Fit, evaluation: Evaluation) -> dict[str, str]:

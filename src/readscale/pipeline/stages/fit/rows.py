@@ -93,6 +93,7 @@ class Planner:
             protocol.frequency != "wordfreq" or not in_wordfreq(language)
         )
         wants_unigram = any(split_lag(name)[0] == "unigram" for name in protocol.columns)
+        wants_unigram &= "unigram" not in protocol.covariates
         counts = None
         if comparison.text_family and (is_counted or wants_unigram):
             counts = folders.text_file(comparison.text_family, language)
@@ -102,9 +103,12 @@ class Planner:
             )
             if counts:
                 words = self._with_counts(words, counts, protocol, is_counted)
-            observations = observe(words, readings, comparison.measure, protocol, fixations)
+            design = comparison.conditions, comparison.unit
+            observations = observe(
+                words, readings, comparison.measure, protocol, fixations, *design
+            )
             observations = _with_frequency_source(observations, protocol, is_counted)
-            tables = (observations.table, observations.events)
+            tables = (observations.table, observations.events, observations.readers_times)
             data = [table_digest(table) for table in tables if table is not None]
             self.observed[settings, counts] = observations, [settings, data, observations.frequency]
         return self.observed[settings, counts]

@@ -112,7 +112,7 @@ def _remembering_regress() -> Regress:
 
     def remembered(formula: Formula, sample: Sample, protocol: Protocol) -> Regression:
         used = sample.rows.filter(names_in(str(formula))).reset_index()
-        key = digest(str(formula), table_digest(used))
+        key = digest(str(formula), table_digest(used), protocol.is_held_out)
         if key not in fitted:
             fitted[key] = regress(formula, sample, protocol)
         return fitted[key]

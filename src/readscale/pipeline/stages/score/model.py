@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from readscale.config.comparisons import ScoreCell
-from readscale.config.score_sources import Pretrained, Trained
+from readscale.config.score_sources import Held, Pretrained, Trained
 from readscale.console import progress, say
 from readscale.errors import ReadscaleError
 from readscale.execution.failures import attempt
@@ -17,11 +17,15 @@ from readscale.pipeline.store import MODELS
 from readscale.scoring import hub
 from readscale.text import texts_from_table
 
+Source = Pretrained | Trained | Held
+
 
 def fingerprint_parts(
-    source: Pretrained | Trained, cell: ScoreCell, inputs: Inputs
+    source: Source, cell: ScoreCell, inputs: Inputs
 ) -> list[tuple[Aspect, object]]:
     settings = source.scoring.shared()
+    if isinstance(source, Held):
+        raise ReadscaleError(f"{cell.model}: a project cannot use a model that is only in memory.")
     if isinstance(source, Trained):
         model = inputs.get(folders.model_folder(cell.family, cell.language, cell.model))
         return [("weights", model.checksum), ("settings", settings)]
@@ -30,13 +34,15 @@ def fingerprint_parts(
     return [("weights", repository), ("weights", source.revision), ("settings", settings)]
 
 
-def downloads(source: Pretrained | Trained, cell: ScoreCell) -> list[str]:
-    is_here = isinstance(source, Trained) or hub.is_downloaded(source.id, source.revision or "")
+def downloads(source: Source, cell: ScoreCell) -> list[str]:
+    is_here = not isinstance(source, Pretrained) or hub.is_downloaded(
+        source.id, source.revision or ""
+    )
     return [] if is_here else [f"the model {source.id}"]
 
 
 def compute(
-    source: Pretrained | Trained, cells: Sequence[ScoreCell], inputs: Inputs
+    source: Source, cells: Sequence[ScoreCell], inputs: Inputs
 ) -> Iterator[Computed[ScoreCell]]:
     from readscale.scoring.memory import release_freed  # only now, as torch takes seconds
 
@@ -47,7 +53,7 @@ def compute(
 
 
 def _score(
-    source: Pretrained | Trained, cells: Sequence[ScoreCell], inputs: Inputs
+    source: Source, cells: Sequence[ScoreCell], inputs: Inputs
 ) -> Iterator[Computed[ScoreCell]]:
     import torch
     import transformers
@@ -57,9 +63,11 @@ def _score(
     name = cells[0].model
     folder = folders.model_folder(cells[0].family, cells[0].language, name)
     place = folder.as_posix() if isinstance(source, Trained) else source.id
-    revision = None if isinstance(source, Trained) or hub.is_local(place) else source.revision
+    revision = (
+        source.revision if isinstance(source, Pretrained) and not hub.is_local(place) else None
+    )
     _refuse_if_changed(source, place, inputs)
-    model = load_model(place, revision, source.scoring.dtype)
+    model = inputs.models.get(name) or load_model(place, revision, source.scoring.dtype)
     about_model = {
         "parameters": model.parameters,
         "weights": model.weights_digest,
@@ -85,7 +93,9 @@ def _score(
             say(f"Scored {label}: {len(words):,} words")
 
 
-def _refuse_if_changed(source: Pretrained | Trained, place: str, inputs: Inputs) -> None:
+def _refuse_if_changed(source: Source, place: str, inputs: Inputs) -> None:
+    if isinstance(source, Held):
+        return
     if isinstance(source, Trained):
         has_changed = MODELS.read(Path(place)).checksum != inputs.get(Path(place)).checksum
     else:

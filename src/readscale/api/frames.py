@@ -1,0 +1,30 @@
+"""This module saves a user's DataFrame as a file, so that it meets the checks that a file does."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+
+from readscale.errors import ReadscaleError, first_line
+
+
+@contextmanager
+def saving_frames() -> Iterator[Callable[[pd.DataFrame, str], Path]]:
+    """Yield a function that saves a DataFrame under a name, by which any error will call it."""
+    with TemporaryDirectory() as folder:
+
+        def save(frame: pd.DataFrame, name: str) -> Path:
+            mixed = {key: "str" for key, kind in frame.dtypes.items() if kind.name == "object"}
+            try:
+                frame.astype(mixed).rename(columns=str).to_parquet(Path(folder, name))
+            except (ValueError, TypeError, NotImplementedError) as error:
+                raise ReadscaleError(f"Cannot read the DataFrame: {first_line(error)}") from None
+            return Path(folder, name)
+
+        try:
+            yield save
+        except ReadscaleError as error:
+            raise ReadscaleError(str(error).replace(f"{folder}{os.sep}", "")) from None

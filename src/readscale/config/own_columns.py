@@ -1,0 +1,89 @@
+"""This module checks the names of a user's own columns, and ties them to the protocols."""
+
+import re
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from typing import Any
+
+from readscale.config.checks import Entry
+from readscale.config.study import Corpus
+from readscale.corpora.layout import READING_COVARIATES, ROLES, identifier
+from readscale.errors import ReadscaleError
+from readscale.regression.forms import FORMS, OTHER, column_of
+from readscale.regression.protocol import COMPUTED, PLACEHOLDER, names_in, split_lag
+from readscale.scoring.settings import Entropy
+
+# A regression's table, or an exported one, has columns of its own with these names.
+TAKEN = {*COMPUTED, *map(column_of, FORMS), OTHER, PLACEHOLDER, "word", "language", "fold", "part"}
+TAKEN |= {"row", "series", "onset", "responds", "skips", "excluded", "dll", "residual"}
+NAMING_KEYS = ("formula", "controls", "predictors", "against", "exclude", "cases")
+
+
+def check_own_columns(where: str, corpus: Corpus) -> None:
+    """Refuse covariates and responses that this corpus cannot have, or whose names are in use."""
+    for key in ("covariates", "responses", "conditions"):
+        if getattr(corpus, key) and corpus.format != "table":
+            raise ReadscaleError(f"{where}.{key}: only a table of your own can have {key}.")
+    not_for_responses = {
+        *ROLES,
+        *READING_COVARIATES,
+        "file",
+        "token",
+        "item",
+        "condition",
+        "region",
+    }
+    seen: set[str] = set()
+    for key in ("covariates", "responses"):
+        for name in getattr(corpus, key):
+            plain = identifier(name)
+            is_taken = plain in TAKEN | seen | (not_for_responses if key == "responses" else set())
+            if is_taken or split_lag(plain)[0] != plain or _is_entropy(plain):
+                other = f"my_{plain.replace('_lag', '_')}"
+                raise ReadscaleError(
+                    f"{where}.{key}: the name {name!r} is in use. List it as {other}, and name "
+                    f"its column, as in --column {other}={name}."
+                )
+            seen.add(plain)
+
+
+def with_covariates(where: str, protocol: Entry, covariates: Collection[str]) -> Entry:
+    """Spell the covariates in a protocol as formulas need them, and list those that it names."""
+    if "covariates" in protocol:
+        raise ReadscaleError(
+            f"{where}.covariates: this is a key of the corpus. To control for a covariate, name "
+            "it in the protocol's `controls` or `formula`."
+        )
+    naming = {key: _respelt(protocol[key], covariates) for key in NAMING_KEYS if key in protocol}
+    named = {split_lag(name)[0] for text in _strings(naming) for name in names_in(text)}
+    used = [name for name in dict.fromkeys(map(identifier, covariates)) if name in named]
+    return protocol | naming | ({"covariates": used} if used else {})
+
+
+def _respelt(value: Any, covariates: Collection[str]) -> Any:
+    if isinstance(value, dict):
+        return {key: _respelt(inner, covariates) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_respelt(inner, covariates) for inner in value]
+    for name in sorted(covariates, key=len, reverse=True) if isinstance(value, str) else ():
+        quoted = r"""('[^']*'|"[^"]*")"""
+        written = rf"(?<![\w.])`?{re.escape(name)}(_lag\d+)?`?(?![\w.(])"
+        value = re.sub(
+            f"{quoted}|{written}",
+            lambda found, name=name: found[1] or identifier(name) + (found[2] or ""),  # type: ignore[misc]
+            value,
+        )
+    return value
+
+
+def _strings(value: Any) -> Iterable[str]:
+    if isinstance(value, dict | list):
+        parts = value.values() if isinstance(value, dict) else value
+        return [text for part in parts for text in _strings(part)]
+    return [value] if isinstance(value, str) else []
+
+
+def _is_entropy(name: str) -> bool:
+    with suppress(ValueError):
+        return bool(Entropy.parse(name))
+    return False

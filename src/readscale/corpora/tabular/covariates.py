@@ -1,0 +1,82 @@
+"""This module keeps a user's own columns, each with the words or with the readers' rows."""
+
+import numpy as np
+import pandas as pd
+
+from readscale.corpora.layout import COVARIATE, Conditions
+from readscale.corpora.tabular.rows import Account
+from readscale.corpora.tabular.values import refuse
+from readscale.errors import ReadscaleError
+
+MOST_LISTED = 12
+
+
+def move_to_words(
+    rows: pd.DataFrame, words: pd.DataFrame, account: Account, are_fixations: bool
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Move each column that is the same for all of a word's readers from the rows to the words."""
+    placed = rows[rows["token"] >= 0]
+    if "condition" in rows:
+        versions = rows.drop_duplicates("text").set_index("text")[["item", "condition"]]
+        words = words.join(versions.astype("str").rename(index=str), on="text")
+    # Fixations leave out the words that nobody looked at.
+    names = [] if are_fixations else list(rows.filter(like=COVARIATE))
+    for name in names + ["region"] * ("region" in rows and "region" not in words):
+        distinct = placed[["file", "row", "token", name]].drop_duplicates(["token", name])
+        differs = distinct.duplicated("token")
+        if name == "region":
+            refuse(distinct, differs, "this word is in another region in an earlier row")
+        if not differs.any():
+            values = distinct.set_index("token")[name].reindex(words.index)
+            words = words.assign(**{name: as_stored(values)})
+            rows = rows.drop(columns=name)
+    for table, whose in ((words, "words"), (rows, "readers")):
+        for name, values in table.filter(like=COVARIATE).items():
+            _describe(name.removeprefix(COVARIATE), values, whose, account)
+    return rows, words
+
+
+def as_stored(values: pd.Series) -> pd.Series:
+    return values if values.dtype.kind == "f" else values.astype("str")
+
+
+def of_trials(fixations: pd.DataFrame) -> pd.DataFrame:
+    """Give the fixations' covariates by text and reader, since a skipped word has no fixation."""
+    names = list(fixations.filter(like=COVARIATE))
+    trials = fixations.drop_duplicates(["text", "reader", *names])
+    refuse(
+        trials,
+        trials.duplicated(["text", "reader"]),
+        "a covariate differs between one reader's fixations on one text. "
+        "Put a covariate of words in the table of words",
+    )
+    return trials[["text", "reader", *names]].apply(as_stored)
+
+
+def check_conditions(words: pd.DataFrame, wanted: Conditions | None, account: Account) -> None:
+    """Tell the user which conditions there are, and refuse a design that names others."""
+    if "condition" not in words:
+        return
+    texts = words.dropna(subset="condition").drop_duplicates("text")["condition"].value_counts()
+    found = ", ".join(f"{name} ({count})" for name, count in texts[:100].items())
+    account.notes.append(f"conditions, with their numbers of texts: {found}")
+    for name in [] if wanted is None else [*wanted.train, *np.ravel(wanted.contrasts)]:
+        if name not in texts:
+            raise ReadscaleError(f"conditions: there is no condition '{name}'. There are {found}.")
+
+
+def _describe(name: str, values: pd.Series, whose: str, account: Account) -> None:
+    kind = f"numbers from {values.min():g} to {values.max():g}" if values.dtype.kind == "f" else ""
+    if values.isna().all():
+        raise ReadscaleError(f"The covariate {name} has no value in any row.")
+    if not kind:
+        levels = sorted(values.dropna().unique())
+        more = ", …" * (len(levels) > MOST_LISTED)
+        kind = f"{len(levels):,} categories ({', '.join(levels[:MOST_LISTED])}{more})"
+        if pd.to_numeric(pd.Series(levels), errors="coerce").notna().mean() >= 0.5:
+            account.warnings.append(
+                f"The covariate {name} mixes numbers with text, so it was read as {kind}. "
+                "If that text marks no value, list it as missing."
+            )
+    missing = f", missing in {count:,}" if (count := values.isna().sum()) else ""
+    account.notes.append(f"{name} is a covariate of {whose}: {kind}{missing}")

@@ -1,0 +1,54 @@
+"""These are the settings of the figures: the key `figures` of params.yaml."""
+
+import re
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from readscale.corpora.layout import Written
+from readscale.schema import AnyNumberOf, Schema
+
+POINTS = {"": 1, "pt": 1, "px": 1, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4}
+
+
+def _in_points(length: Any) -> float:
+    found = re.fullmatch(r"(\d+\.?\d*) ?(pt|px|in|cm|mm|)", str(length))
+    if not found or not 30 <= (points := float(found[1]) * POINTS[found[2]]) <= 5000:
+        raise ValueError("give a length such as 85 mm, 3.3 in or 240 pt, of 30 to 5,000 pt")
+    return points
+
+
+Length = Annotated[float, BeforeValidator(_in_points)]
+
+
+class Style(Schema):
+    """A style says how a figure looks. A key that is None leaves the choice to readscale."""
+
+    width: Length | None = None  # of the whole figure
+    height: Length | None = None  # of each panel
+    font_size: Annotated[float, Field(ge=4, le=48)] | None = None
+    panels: AnyNumberOf[Written] | None = None  # those that are shown, in order
+    columns: Annotated[int, Field(gt=0)] | None = None  # of panels
+    labels: dict[Written, Written] = {}  # what to write in place of a name or an axis's title
+    title: Written | None = None
+    subtitle: Written | None = None
+
+    def changed_by(self, other: "Style") -> "Style":
+        changes = {key: value for key, value in other if value is not None}
+        return self.model_copy(update=changes | {"labels": self.labels | other.labels})
+
+
+class FigureSettings(Style):
+    named: dict[str, Style] = {}  # what differs for some figures
+
+    def style_of(self, figure: str) -> Style:
+        style = Style().changed_by(Style(**self.model_dump(exclude={"named"})))
+        for name, own in self.named.items():
+            style = style.changed_by(own) if is_called(figure, name) else style
+        return style
+
+
+def is_called(figure: str, name: str) -> bool:
+    """Say whether a name picks a figure, as `gaze.tokens` does `meco.gaze.adjusted.tokens`."""
+    parts = figure.split(".")
+    return set(name.split(".")) <= {*parts, *(part.partition("-")[0] for part in parts[-1:])}

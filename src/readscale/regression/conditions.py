@@ -1,0 +1,153 @@
+"""This module compares an experiment's observed effects with those that a regression predicts.
+
+The regression is fitted to some conditions, usually the fillers, and never sees the others' times.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from readscale.corpora.tabular.texts import natural_order
+from readscale.errors import ReadscaleError
+from readscale.regression.estimator import Regression, Sample
+from readscale.regression.formulas import Formulas
+from readscale.regression.observations import Observations
+from readscale.regression.protocol import Protocol
+from readscale.regression.scaling import centred
+from readscale.stats.contrast import Contrast
+from readscale.stats.inference import ENOUGH_READERS, Estimate
+from readscale.stats.mixed.formula import Formula
+
+# The fitted texts, and then the readers, are left out in at most this many groups.
+JACKKNIFE_GROUPS = 10
+TRIAL = ["item", "condition", "reader"]
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """These are a regression's predictions for the other conditions' rows, in the times' unit."""
+
+    values: pd.Series
+    # For the texts and for the readers: a column of predictions for each group that was left out.
+    left_out: list[pd.DataFrame]
+
+
+@dataclass(frozen=True)
+class Experiment:
+    observations: Observations
+    protocol: Protocol
+    formulas: Formulas
+    training: Sample  # its rows are not centred
+    others: pd.DataFrame
+
+    def predict(self, formula: Formula, regress: Callable[..., Regression]) -> Predictions:
+        """Fit a formula and predict the other conditions, and again without each group of rows."""
+        in_sample = self.protocol.model_copy(update={"folds": None, "partition": "all"})
+
+        def predicted(rows: pd.DataFrame) -> pd.Series:
+            fitted = centred(rows, self.formulas) if self.protocol.centre == "text" else rows
+            model = regress(formula, replace(self.training, rows=fitted), in_sample).model
+            values = model.predict(self.others)
+            if self.protocol.centre == "text":  # it has only slopes, so this gives it a level
+                return values + (rows["time"] - model.predict(rows)).mean()
+            if self.protocol.transform == "log":  # the smearing estimate of the mean (Duan 1983)
+                return np.exp(values) * np.exp(model.residuals).mean()
+            return values
+
+        whole = predicted(self.training.rows)
+        try:
+            subsets = filter(None, [list(self._without_texts()), list(self._without_readers())])
+            left_out = [pd.concat(map(predicted, parts), axis=1) for parts in subsets]
+        except ReadscaleError as error:
+            raise ReadscaleError(
+                "The predicted effects can have no interval, because the regression cannot be "
+                f"fitted without some of its texts or readers. {error}"
+            ) from None
+        return Predictions(whole, left_out)
+
+    def effects(self, predictions: dict[str, Predictions]) -> tuple[list[Any], list[str]]:
+        """Give a row for each contrast and region, and notes on those that have none."""
+        assert self.observations.conditions
+        rows, notes, times = [], [], self._times()
+        everything = self.observations.table
+        if "region" not in everything:
+            notes.append("The table has no regions, so each position is one.")
+        for pair in self.observations.conditions.contrasts:
+            lacking = []
+            for region in _in_order(everything[everything["condition"].isin(pair)]):
+                part = times[times["condition"].isin(pair) & (times["region"] == region)]
+                if (row := _effect(part, pair[0], predictions)) is None:
+                    lacking.append(region)
+                else:
+                    rows.append({"first": pair[0], "second": pair[1], "region": region} | row)
+            if lacking:
+                notes.append(
+                    f"For {' against '.join(pair)}, too few rows are left to give an effect in "
+                    f"these regions: {', '.join(lacking)}."
+                )
+        return rows, notes
+
+    def _times(self) -> pd.DataFrame:
+        """Give each reader's time in the other conditions, with the `row` that predicts it."""
+        others = self.others.assign(row=self.others.index, region=_regions(self.others))
+        if (times := self.observations.readers_times) is not None:
+            return others.drop(columns="time").merge(times, on="word_token")
+        return others if "reader" in others else others.assign(reader="")
+
+    def _without_texts(self) -> Iterator[pd.DataFrame]:
+        groups = self.training.clusters % JACKKNIFE_GROUPS
+        return (self.training.rows[groups != group] for group in groups.unique())
+
+    def _without_readers(self) -> Iterator[pd.DataFrame]:
+        rows, times = self.training.rows, self.observations.readers_times
+        read = rows if times is None else times[times["word_token"].isin(rows["word_token"])]
+        if "reader" not in read or read["reader"].nunique() < ENOUGH_READERS:
+            return
+        groups = pd.factorize(read["reader"], sort=True)[0] % JACKKNIFE_GROUPS
+        for group in np.unique(groups):
+            kept = read[groups != group]
+            if times is None:
+                yield kept
+            else:
+                means = rows["word_token"].map(kept.groupby("word_token")["time"].mean())
+                yield rows.assign(time=means).dropna(subset="time")
+
+
+def _regions(rows: pd.DataFrame) -> pd.Series:
+    return rows.get("region", rows["position"].astype("str"))
+
+
+def _in_order(rows: pd.DataFrame) -> list[str]:
+    """List the regions as they come in the texts."""
+    places = rows["position"].groupby(_regions(rows)).mean()
+    return sorted(places.index, key=lambda region: (places[region], natural_order(region)))
+
+
+def _effect(
+    times: pd.DataFrame, first: str, predictions: dict[str, Predictions]
+) -> dict[str, Any] | None:
+    trial = times.groupby(TRIAL, observed=True).ngroup().to_numpy()
+    trials = times[TRIAL].groupby(trial).first()
+    if (trials.groupby("condition")["item"].nunique() >= 2).sum() < 2:
+        return None
+
+    def by_trial(values: Any) -> Any:
+        return values.loc[times["row"]].groupby(trial).mean()
+
+    contrast = Contrast(trials["condition"] == first, trials["item"], trials["reader"])
+    observed = contrast.over_items_and_readers(times["time"].groupby(trial).mean())
+    row = _columns("observed", observed) | {"p_value": float(observed.p_value)}
+    for name, predicted in predictions.items():
+        again = [by_trial(table).apply(contrast.mean).to_numpy() for table in predicted.left_out]
+        noise = [(values.var() * (len(values) - 1), len(values) - 1) for values in again]
+        row |= _columns(name, contrast.over_items(by_trial(predicted.values), noise))
+    readers = trials["reader"][trials["reader"] != ""].nunique()
+    return row | {"items": trials["item"].nunique(), "readers": readers, "n_rows": len(times)}
+
+
+def _columns(name: str, estimate: Estimate) -> dict[str, float]:
+    values = {name: estimate.mean, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
+    return {key: round(float(value), 9) + 0.0 for key, value in values.items()}

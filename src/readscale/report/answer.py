@@ -1,0 +1,222 @@
+"""This module writes the report's opening: what the study found, in plain sentences."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+import pandas as pd
+
+from readscale.analyses.differences import BEST
+from readscale.analyses.peak import PERPLEXITY
+from readscale.labels import Label, has_label, shared_labels
+from readscale.languages import LANGUAGE_NAMES
+from readscale.measures import measure_named
+from readscale.report.prose import listed
+from readscale.results import DATA, added_predictors, distinct_names, is_plain
+
+OUTSIDE = Label.OUTSIDE_LANGUAGES
+DATASET = ["corpus", "measure", "protocol"]
+MOST_PARAGRAPHS, MOST_NAMED = 5, 4
+Findings = Mapping[str, pd.DataFrame]
+
+
+def answer(results: pd.DataFrame, findings: Findings, titles: Mapping[str, str]) -> list[str]:
+    """Write a paragraph for each corpus, measure and protocol, and one of caveats."""
+    fitted = results.assign(name=distinct_names(results))[results["dll"].notna()]
+    is_foreign = has_label(fitted, OUTSIDE)
+    own = fitted[~is_foreign | is_foreign.groupby([fitted[k] for k in DATASET]).transform("all")]
+    datasets = [cells for _, cells in own.groupby(DATASET, sort=False)]
+    # Every corpus gets its paragraph before any gets a second.
+    turns = own.drop_duplicates(DATASET).groupby("corpus").cumcount().to_numpy()
+    shown = sorted(turns.argsort(kind="stable")[:MOST_PARAGRAPHS])
+    names_protocol = results["protocol"].nunique() > 1
+    paragraphs = [_paragraph(datasets[at], findings, titles, names_protocol) for at in shown]
+
+    caveats = []
+    if rest := len(datasets) - len(shown):
+        caveats.append(f"The table has {rest} more combinations of corpus, measure and protocol.")
+    if left_out := len(fitted) - len(own):
+        caveats.append(f"Fits of a model {OUTSIDE} ({left_out}) count only towards the peak.")
+    if failed := len(results) - len(fitted):
+        caveats.append(f"{failed} of {len(results)} fits did not converge, and have no result.")
+    if len(claims := findings.get("claims", ())):
+        counts = claims["verdict"].value_counts()
+        verdicts = listed(f"{n} {'is' if n == 1 else 'are'} {v}" for v, n in counts.items())
+        caveats.append(f"Of the study's claims, {verdicts}.")
+    return [*paragraphs, *filter(None, [" ".join(caveats)])]
+
+
+def _paragraph(
+    cells: pd.DataFrame, findings: Findings, titles: Mapping[str, str], names_protocol: bool
+) -> str:
+    first = cells.iloc[0]
+    found = {
+        name: table[(table[DATASET] == first[DATASET]).all(axis=1)]
+        for name, table in findings.items()
+        if name in ("trends", "peaks", "differences", "effects")
+    }
+    asides = [
+        label for label in shared_labels(cells) if label not in (Label.GIVEN, Label.PUBLISHED)
+    ]
+    asides = [*[first["protocol"]] * names_protocol, *asides]
+    title = titles[first["corpus"]].replace("Your table", "your table")
+    what = f"{measure_named(first['measure']).title} in {title}"
+    what += f" ({'; '.join(asides)})" if asides else ""
+    plain, tested = cells[is_plain(cells)], added_predictors(first)
+    if "surprisal" not in tested or plain.empty:
+        sentences = [_gain_from(listed(tested), cells, what)]
+    else:
+        peaks = _main_curves(found.get("peaks"), plain)
+        sentences = [
+            *_best(plain, peaks, found.get("differences"), what),
+            *_trends(found.get("trends"), plain),
+            *_peak(peaks),
+        ]
+    return " ".join([*sentences, *_effects(found.get("effects"))])
+
+
+def _gain_from(tested: str, cells: pd.DataFrame, what: str) -> str:
+    helps, said = cells["dll_low"] > 0, f"Adding {tested}"
+    if len(cells) > 1:
+        share = f"{helps.sum()} of {len(cells)} fits"
+        return f"{said} clearly improves the prediction of {what} in {share}."
+    verb = "clearly improves" if helps.item() else "does not clearly improve"
+    return f"{said} {verb} the prediction of {what}: {_gain(cells.iloc[0])}."
+
+
+def _gain(cell: pd.Series) -> str:
+    low, high = cell["dll_low"], cell["dll_high"]
+    return f"ΔLL is {cell['dll_per_row']:.3g} per row (95% interval {low:.3g} to {high:.3g})"
+
+
+def _main_curves(peaks: pd.DataFrame | None, cells: pd.DataFrame) -> pd.DataFrame:
+    """Give each language's longest curve along perplexity, whose models share their rows."""
+    if peaks is None:
+        return pd.DataFrame(columns=["language", "models"])
+    curves = peaks[(peaks["along"] == PERPLEXITY) & peaks["language"].isin(cells["language"])]
+    longest = curves.sort_values("models", ascending=False, kind="stable").drop_duplicates(DATA)
+    return longest.sort_index()
+
+
+def _best(
+    cells: pd.DataFrame, peaks: pd.DataFrame, differences: pd.DataFrame | None, what: str
+) -> Iterator[str]:
+    winners, scope = {}, ""
+    for language, own in cells.groupby("language", sort=False):
+        if own["row_set"].nunique() > 1:
+            # ΔLL on different rows do not compare, but a curve has its models on shared ones.
+            on_curve = peaks[peaks["language"] == language].get("best", pd.Series())
+            if (is_best := own["name"].isin(on_curve) | own["model"].isin(on_curve)).sum() == 1:
+                own, scope = own[is_best], ", on the rows that the models share"
+            else:
+                own = own[own["row_set"] == own["row_set"].value_counts().index[0]]
+                scope = ", of the largest group of models that have the same rows"
+        winners[language] = own.loc[own["dll_per_row"].idxmax()]
+    best = pd.DataFrame(winners.values())
+    if len(best) > 1:
+        by_model = sorted(best.groupby("name", sort=False)["language"], key=lambda w: -len(w[1]))
+        places = [f"{name} in {_languages(where)}" for name, where in by_model]
+        yield f"For {what}, the best model is {_some(places, 'others elsewhere', '; ')}."
+        yield f"It clearly helps in {(best['dll_low'] > 0).sum()} of the {len(best)} languages."
+        return
+    cell = best.iloc[0]
+    if len(cells) == 1:
+        yield _gain_from(f"the surprisal of {cell['name']}", cells, what)
+        return
+    yield f"The best model for {what} is {cell['name']}{scope}: its {_gain(cell)}."
+    if not cell["dll_low"] > 0:
+        yield "That is not clearly more than no gain at all."
+    if differences is not None:
+        others = differences[differences["second_is"] == BEST]
+        others = others[(others["second"] == cell["name"]) & others["first"].isin(cells["name"])]
+        if len(close := others[~(others["high"] < 0)]):
+            names = close.sort_values("estimate", ascending=False)["first"]
+            yield f"It is not clearly better than {_some(names, 'others', ', ', 'or')}."
+        elif len(others):
+            rest = "every other model" if len(others) == len(cells) - 1 else "those with its rows"
+            rest = others["first"].item() if len(others) == 1 else rest
+            yield f"It is clearly better than {rest}."
+
+
+def _trends(trends: pd.DataFrame | None, cells: pd.DataFrame) -> Iterator[str]:
+    if trends is None:
+        return
+    trends = trends[has_label(trends, OUTSIDE) <= has_label(cells, OUTSIDE).all()]
+    is_one = cells["family"].nunique() == 1 and trends["line"].nunique() == 1
+    has_languages = cells["language"].nunique() > 1
+    lines_by_family = trends.groupby("family")["line"].nunique()
+    worse, better = trends[trends["high"] < 0], trends[trends["low"] > 0]
+    for verb, clear in (("worse", worse), ("better", better)):
+        places = []
+        for family, lines in clear.groupby("family", sort=False):
+            is_partial = lines["line"].nunique() < lines_by_family[family]
+            limits = ["with some settings"] * bool(is_partial)
+            limits += [f"in {_languages(lines['language'])}"] * has_languages
+            places.append((family, ", ".join(limits)))
+        if places and is_one:
+            yield f"Larger models do {verb} {places[0][1]}".strip() + "."
+        elif places:
+            names = listed(f"{name} ({limits})" if limits else name for name, limits in places)
+            families = "families" if len(places) > 1 else "family"
+            yield f"Larger models do {verb} in the {families} {names}."
+    if len(trends) and worse.empty and better.empty:
+        yield "Larger models do not clearly do better or worse."
+    elif len(trends) and worse.empty and not is_one:
+        yield "In no family do they clearly do worse."
+
+
+def _peak(peaks: pd.DataFrame) -> Iterator[str]:
+    if peaks.empty or peaks["models"].max() < 3:
+        return
+    has_turned = peaks["ppl_low"].notna()
+    if len(peaks) > 1:
+        where = _languages(peaks["language"][has_turned]) if has_turned.any() else "no language"
+        yield f"The fit is seen to fall again, for the models of lowest perplexity, in {where}."
+        return
+    low, high = peaks[["ppl_low", "ppl_high"]].astype(float).iloc[0]
+    if has_turned.item() and pd.notna(high):
+        place = f"between {_round(low)} and {_round(high)}" if low < high else f"of {_round(low)}"
+        yield f"Among the models tried, the fit peaks at a perplexity per word {place}."
+    elif has_turned.item():
+        yield f"The fit peaks at a perplexity per word of {_round(low)} or more, and then falls."
+    elif pd.notna(high):
+        yield f"No peak is seen: the fit rises until perplexity is {_round(high)}, and may go on."
+    else:
+        yield "These data cannot say at what perplexity the fit peaks."
+
+
+def _effects(effects: pd.DataFrame | None) -> Iterator[str]:
+    if effects is None or effects.empty:
+        return
+    for (first, second), pair in list(effects.groupby(["first", "second"], sort=False))[
+        :MOST_NAMED
+    ]:
+        regions = []
+        for region, rows in pair.groupby("region", sort=False):
+            row = rows.iloc[0]
+            if row["observed_low"] > 0 or row["observed_high"] < 0:
+                ends = dict.fromkeys(_round(rows["predicted"].agg(end)) for end in ("min", "max"))
+                observed = f"{_round(row['observed'])} {row['unit']}"
+                regions.append(f"{region} ({observed} observed, {' to '.join(ends)} predicted)")
+        if regions:
+            where = f"region{'s' * (len(regions) > 1)} {_some(regions, 'others', ', ')}"
+            yield f"The condition {first} clearly differs from {second} in the {where}."
+        else:
+            yield f"The condition {first} does not clearly differ from {second} in any region."
+
+
+def _round(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 10 else f"{value:.2g}"
+
+
+def _languages(codes: pd.Series) -> str:
+    names = [LANGUAGE_NAMES.get(code, code) for code in codes.unique()]
+    return listed(names) if len(names) <= MOST_NAMED else f"{len(names)} languages"
+
+
+def _some(items: Iterable[str], others: str, mark: str, conjunction: str = "and") -> str:
+    """List the first few items, and count the rest."""
+    names = list(items)
+    if len(names) > MOST_NAMED + 1:
+        names[MOST_NAMED:] = [f"{len(names) - MOST_NAMED} {others}"]
+    if mark == ", " or len(names) == 1:
+        return listed(names, conjunction)
+    return f"{mark.join(names[:-1])}{mark}{conjunction} {names[-1]}"

@@ -1,0 +1,210 @@
+"""A report holds everything that a study found: its tables, its figures and its page."""
+
+import html
+import json
+import os
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from readscale.atomic import write_file
+from readscale.console import progress, say
+from readscale.errors import ReadscaleError, invalid_choice, warn
+from readscale.figure_settings import FigureSettings, Style, is_called
+from readscale.report import tables
+from readscale.report.answer import answer
+from readscale.results import DATA, Runs, added_predictors, results_table
+from readscale.spreadsheet import to_csv
+
+if TYPE_CHECKING:
+    from readscale.report.style import Figure
+
+NO_DIFFERENCES = [*DATA, "first", "second", "estimate", "low", "high", "p_value", "detectable"]
+WHY_NO_FIGURE = {
+    "parameters": "It needs models of known size. Scores of your own can be given `parameters`.",
+    "effects": "It needs `conditions`.",
+}
+
+
+class Findings(dict[str, pd.DataFrame]):
+    def __missing__(self, name: str) -> pd.DataFrame:
+        raise KeyError(f"This study has no table {name!r}. It has {', '.join(self)}.")
+
+
+class Report:
+    """A report has the tables and figures of a study. `analyse` and `open_report` give one.
+
+    Attributes
+    ----------
+    summary : str
+        What the study found, in plain sentences.
+    results : pandas.DataFrame
+        A row for each model, measure and protocol, with its ΔLL.
+    coefficients : pandas.DataFrame
+        A row for each term of each regression.
+    differences : pandas.DataFrame
+        Paired differences in ΔLL between models, and the smallest that these texts can detect.
+    rows : pandas.DataFrame
+        Each regression's rows, with their times, predictors and errors, or why they were excluded.
+    findings : dict of pandas.DataFrame
+        The analyses' tables by name, such as `trends`, `peaks` and `effects`.
+    figure_names : list of str
+        The full names of the figures.
+    """
+
+    def __init__(
+        self,
+        study: Mapping[str, Any],
+        summaries: Mapping[str, Any],
+        runs: Runs,
+        findings: Mapping[str, pd.DataFrame] | None = None,
+        read_rows: Callable[[], pd.DataFrame] = pd.DataFrame,
+    ) -> None:
+        self._study, self._summaries, self._runs = study, summaries, runs
+        self._read_rows, self.findings = read_rows, Findings(findings or {})
+        self._settings = FigureSettings.parse(study.get("figures", {}), "figures")
+        self._titles = {name: corpus["title"] for name, corpus in study["corpora"].items()}
+        # The figures and the page are drawn from this copy, whatever the user does to `results`.
+        self._results = results_table(runs)
+        self.results = self._results.copy()
+
+    @cached_property
+    def coefficients(self) -> pd.DataFrame:
+        return tables.coefficients_table(self._runs)
+
+    @property
+    def differences(self) -> pd.DataFrame:
+        return self.findings.get("differences", pd.DataFrame(columns=NO_DIFFERENCES))
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        return self._read_rows()
+
+    @cached_property
+    def summary(self) -> str:
+        return "\n\n".join(answer(self._results, self.findings, self._titles))
+
+    @property
+    def figure_names(self) -> list[str]:
+        return [figure.name for figure in self._figures]
+
+    def figure(self, name: str | None = None, **style: Any) -> Any:
+        """Draw a figure as an Altair chart, which can be edited and saved.
+
+        Parameters
+        ----------
+        name
+            A kind of figure, such as "parameters", "perplexity" or "coefficients". A corpus, a
+            measure or a protocol narrows it, as in "gaze.parameters". By default it is the main
+            figure. `figure_names` lists them all.
+        **style
+            Any key of `figures` in params.yaml, such as `width="85 mm"` or `font_size=8`.
+        """
+        from readscale.report.layout import chart_of, unused_settings
+
+        matching = [f for f in self._figures if is_called(f.name, name)] if name else self._main
+        if not matching:
+            hint = WHY_NO_FIGURE.get(name or "", "")
+            raise ReadscaleError(
+                f"{invalid_choice('figure', name, self.figure_names)} {hint}".strip()
+            )
+        figure, *others = sorted(matching, key=lambda figure: figure.name != name)
+        if others and figure.name != name:
+            say(f"This is {figure.name}. There is also {', '.join(f.name for f in others)}.")
+        own = Style.parse(style, "figure")
+        for problem in unused_settings(FigureSettings(**own.model_dump()), [figure]):
+            raise ReadscaleError(problem)
+        return chart_of(figure, self._settings.style_of(figure.name).changed_by(own))
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write the page `index.html`, the tables and the figures into a folder."""
+        for name, content in self.files().items():
+            write_file(Path(folder) / name, content)
+
+    def files(self) -> dict[str, str | bytes]:
+        """Give the content of every file that `save` writes, by its path within the folder."""
+        from readscale.report.layout import chart_of, shown_points, unused_settings
+        from readscale.report.page import write_page
+        from readscale.report.render import as_json, render
+
+        files: dict[str, str | bytes] = {
+            "results.csv": to_csv(self._results),
+            "coefficients.csv": to_csv(tables.coefficients_table(self._runs)),
+            "metrics.json": json.dumps(tables.headline_metrics(self._results), indent=1) + "\n",
+        }
+        files |= {f"findings/{name}.csv": to_csv(table) for name, table in self.findings.items()}
+        if "claims" in self.findings:
+            files["claims.csv"] = files["findings/claims.csv"]
+        for problem in unused_settings(self._settings, self._figures):
+            warn(f"figures: {problem}")
+        charts = {}
+        with progress("Drawing") as advance:
+            for done, figure in enumerate(self._figures, 1):
+                style = self._settings.style_of(figure.name)
+                charts[figure.name] = as_json(chart_of(figure, style))
+                for suffix, image in render(charts[figure.name], bool(style.width)).items():
+                    files[f"figures/{suffix}/{figure.name}.{suffix}"] = image
+                files[f"figures/data/{figure.name}.csv"] = to_csv(shown_points(figure, style))
+                advance(done / len(self._figures))
+        figures = [*self._main, *(f for f in self._figures if all(f is not m for m in self._main))]
+        parts = self._study, self._summaries, self._results, self.findings
+        return files | {"index.html": write_page(*parts, figures, charts)}
+
+    def __repr__(self) -> str:
+        return self.summary
+
+    def _repr_html_(self) -> str:
+        """Show the summary, its caveats and the main figure in a notebook."""
+        from readscale.report.render import as_svg
+
+        caveats = [
+            warning for summary in self._summaries.values() for warning in summary["warnings"]
+        ]
+        caveats += dict.fromkeys(filter(None, self._results["notes"]))
+        parts = [f"<p>{html.escape(text)}</p>" for text in self.summary.split("\n\n")]
+        parts += [as_svg(self.figure())] if self._main else []
+        return "\n".join(
+            [*parts, *(f"<p><small>{html.escape(text)}</small></p>" for text in caveats)]
+        )
+
+    @cached_property
+    def _figures(self) -> list["Figure"]:
+        from readscale.report.effects import effect_figures
+        from readscale.report.figures import study_figures
+        from readscale.report.peaks import peak_figures
+        from readscale.report.plots import finding_figures
+        from readscale.report.style import Palette
+
+        results, found, titles = self._results, self.findings, self._titles
+        palette = Palette(results["family"])
+        planted = {name: summary["planted"] for name, summary in self._summaries.items()}
+        coefficients = tables.coefficients_table(self._runs)
+        return [
+            *(effect_figures(found["effects"], titles) if "effects" in found else ()),
+            *(
+                peak_figures(found["peak_points"], titles, palette)
+                if "peak_points" in found
+                else ()
+            ),
+            *study_figures(
+                results, coefficients, titles, planted, found.get("differences"), palette
+            ),
+            *finding_figures(found, palette),
+        ]
+
+    @cached_property
+    def _main(self) -> list["Figure"]:
+        """Give the figure that best shows the answer, unless there are no figures."""
+        tested = added_predictors(self._results.iloc[0])[0]
+        kinds = ["effects", *[f"coefficients-{tested}"] * (tested != "surprisal"), "turning-point"]
+        comparing = (
+            figure
+            for kind in [*kinds, "context", "parameters", "perplexity"]
+            for figure in self._figures
+            if is_called(figure.name, kind) and len(figure.points) > 1
+        )
+        coefficients = (f for f in self._figures if is_called(f.name, "coefficients"))
+        return [*comparing, *coefficients, *self._figures][:1]
