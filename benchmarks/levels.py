@@ -190,7 +190,7 @@ def flat_curve_stays_open(random: Random) -> bool:
 
 
 def observed_effect(random: Random, readers: int, is_between: str = "") -> bool:
-    """The two conditions alternate in a Latin square, or differ between items or between readers."""
+    """The two conditions alternate in a Latin square, or differ between items or readers."""
     item, reader = (pd.Series(codes) for codes in np.indices((24, readers)).reshape(2, -1))
     is_first = {"items": item, "readers": reader}.get(is_between, item + reader) % 2 == 0
     effect = 30 + random.normal(0, 20, 24)[item] + random.normal(0, 25, readers)[reader]

@@ -15,12 +15,14 @@ from readscale.pipeline.stages.plan import validate
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "data/README.md"]
+# Their Python and their commands are run by tests/jobs/test_guides.py.
+GUIDES = sorted(ROOT.glob("docs/guides/*.md"))
 
 
-def examples(language):
+def examples(language, pages=PAGES):
     return [
         pytest.param(code, id=page.stem)
-        for page in PAGES
+        for page in pages
         for code in re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.S)
     ]
 
@@ -31,6 +33,7 @@ def own_table(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     table = interest_areas(words=30).iloc[:, [0, 1, 2, 3, 6, 8]]
     table["cloze"] = table["IA_ID"] % 7 / 10
+    table.assign(condition="", bold=0).to_csv("experiment.csv", index=False)
     (shown,) = examples("csv")
     table.to_csv("times.csv", index=False, header=shown.values[0].split()[0].split(","))
 
@@ -54,7 +57,7 @@ def test_the_commands_that_need_no_project(page, cli):
     assert {cli(*command.split())[0] for command in commands} == {0}
 
 
-@pytest.mark.parametrize("code", examples("yaml"))
+@pytest.mark.parametrize("code", examples("yaml", PAGES + GUIDES))
 def test_a_study_in_the_manual_is_valid(code, tmp_path):
     (file := tmp_path / "example.yaml").write_text(code, "utf-8")
     if code.startswith("executor:"):
@@ -101,7 +104,7 @@ def test_a_public_functions_example_gives_what_it_says(name):
     assert outcome.attempted > outcome.failed == 0
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", PAGES + GUIDES, ids=lambda page: page.stem)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / path if path else page

@@ -140,7 +140,7 @@ def test_a_property_of_readers_interacts_with_surprisal(table):
         ({"controls": ["age"]}, ["age"], "describes readers and not words. Set the protocol's"),
         ({"controls": ["group"]}, ["group"], "cannot be averaged"),
         ({"controls": ["depth"]}, [], "list it in `covariates`"),
-        ({"formula": "dpth + predictors"}, ["depth"], "no column dpth. Choices: depth"),
+        ({"formula": "dpth + predictors"}, ["depth"], "no column dpth.* The covariates are depth"),
         ({}, ["height"], "there is no column 'height'"),
         ({}, ["position"], "as in --column my_position=position"),
         ({"covariates": ["depth"]}, ["depth"], "this is a key of the corpus"),

@@ -93,7 +93,7 @@ def test_every_figure_is_a_valid_chart_that_can_be_edited(report, tmp_path):
     assert edited.data["dll_per_row"].tolist() == report.results["dll_per_row"].tolist()
     with pytest.raises(ReadscaleError, match=r"'size' is not valid. Choices: .*\.parameters"):
         report.figure("size")
-    with pytest.raises(KeyError, match="no table 'effects'. It has trends"):
+    with pytest.raises(KeyError, match=r"no table 'effects'. It has trends"):
         report.findings["effects"]
 
 
@@ -158,7 +158,9 @@ def test_panels_are_chosen_and_ordered_and_families_keep_their_colours():
         return dict(zip(scale["domain"], scale["range"], strict=True))
 
     assert colours("parameters") == {"b": colours("perplexity")["b"]}
-    with pytest.raises(ReadscaleError, match="No figure has the panel 'Dutch'. The panels are Eng"):
+    with pytest.raises(
+        ReadscaleError, match=r"No figure has the panel 'Dutch'. The panels are Eng"
+    ):
         report.figure("parameters", panels="Dutch")
 
 

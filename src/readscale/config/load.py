@@ -8,7 +8,7 @@ from typing import Any
 from readscale.config import catalogue
 from readscale.config.checks import Entry, check_name, check_subset, mapping
 from readscale.config.corpora import resolve_corpus, with_found_measures, with_given_scores
-from readscale.config.own_columns import with_covariates
+from readscale.config.own_columns import parse_protocol
 from readscale.config.recipes import RECIPE_KEYS, expand, parse_training
 from readscale.config.score_sources import NO_MODEL
 from readscale.config.study import Corpus, Family, Study
@@ -148,7 +148,7 @@ def _protocol(where: str, base: Entry, own: Entry, corpora: Collection[Corpus]) 
             if isinstance(changes, dict) and "exclude" in changes:
                 changes["exclude"] = mapping(changes["exclude"], f"{where}.cases") | added
     covariates = [name for corpus in corpora for name in corpus.covariates]
-    protocol = Protocol.parse(with_covariates(where, entry, covariates), where)
+    protocol = parse_protocol(where, entry, covariates)
     measures = [*MEASURES, *(name for corpus in corpora for name in corpus.units)]
     check_subset(f"{where}.measures", protocol.measures, measures)
     if protocol.formula and "controls" in own:

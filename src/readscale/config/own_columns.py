@@ -10,7 +10,14 @@ from readscale.config.study import Corpus
 from readscale.corpora.layout import READING_COVARIATES, ROLES, identifier
 from readscale.errors import ReadscaleError
 from readscale.regression.forms import FORMS, OTHER, column_of
-from readscale.regression.protocol import COMPUTED, PLACEHOLDER, names_in, split_lag
+from readscale.regression.protocol import (
+    COMPUTED,
+    HOW_TO_KEEP,
+    PLACEHOLDER,
+    Protocol,
+    names_in,
+    split_lag,
+)
 from readscale.scoring.settings import Entropy
 
 # A regression's table, or an exported one, has columns of its own with these names.
@@ -47,8 +54,8 @@ def check_own_columns(where: str, corpus: Corpus) -> None:
             seen.add(plain)
 
 
-def with_covariates(where: str, protocol: Entry, covariates: Collection[str]) -> Entry:
-    """Spell the covariates in a protocol as formulas need them, and list those that it names."""
+def parse_protocol(where: str, protocol: Entry, covariates: Collection[str]) -> Protocol:
+    """Validate a protocol, with the covariates that it names spelt as formulas need them."""
     if "covariates" in protocol:
         raise ReadscaleError(
             f"{where}.covariates: this is a key of the corpus. To control for a covariate, name "
@@ -56,8 +63,14 @@ def with_covariates(where: str, protocol: Entry, covariates: Collection[str]) ->
         )
     naming = {key: _respelt(protocol[key], covariates) for key in NAMING_KEYS if key in protocol}
     named = {split_lag(name)[0] for text in _strings(naming) for name in names_in(text)}
+    if not (protocol.get("formula") or "controls" in protocol):
+        named |= set(Protocol().controls)
     used = [name for name in dict.fromkeys(map(identifier, covariates)) if name in named]
-    return protocol | naming | ({"covariates": used} if used else {})
+    try:
+        return Protocol.parse(protocol | naming | {"covariates": used}, where)
+    except ReadscaleError as error:
+        advice = f"The covariates are {', '.join(covariates)}" if covariates else HOW_TO_KEEP
+        raise ReadscaleError(str(error).replace(HOW_TO_KEEP, advice)) from None
 
 
 def _respelt(value: Any, covariates: Collection[str]) -> Any:

@@ -29,7 +29,7 @@ def long_table(stages: Sequence[FitStage]) -> pd.DataFrame:
         names = result[[key for key in IDENTITY if key != "language"]]
         rows = shared_columns(stage, fit).join(own_columns(stage, fit))
         named = names.iloc[[0] * len(rows)].set_axis(rows.index)
-        parts.append(named.join(rows, rsuffix="_covariate"))
+        parts.append(named.join(rows.rename(columns={key: f"{key}_covariate" for key in names})))
     return pd.concat(parts, ignore_index=True)
 
 

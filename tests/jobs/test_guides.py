@@ -1,0 +1,63 @@
+"""The guides' Python and commands run on the tutorial's table, and find what it has planted."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from jobs.test_conditions import experiment
+from projects import ROOT
+
+
+@pytest.fixture
+def follow(tmp_path, monkeypatch, cli):
+    """Runs a guide's examples in order, and gives the names that they defined."""
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(ROOT / "docs/tutorial/times.csv", tmp_path)
+    experiment(np.random.default_rng(0), items=12, readers=4).to_csv("experiment.csv", index=False)
+
+    def run(guide):
+        page, names = (ROOT / f"docs/guides/{guide}.md").read_text("utf-8"), {}
+        for code in re.findall(r"```python\n(.*?)```", page, re.S):
+            exec(code, names)
+        for command in re.findall(r"```sh\nreadscale (.*)", page):
+            assert cli(*shlex.split(command))[0] == 0
+        return names
+
+    return run
+
+
+def test_python(follow):
+    names = follow("python")
+    expected = names["report"].results["dll"][0]
+    assert names["results"]["dll"].tolist() == pytest.approx([expected] * 2, abs=0.01)
+    assert len(names["scored"]) == len(pd.read_csv("times.csv"))
+
+
+def test_predictors(follow):
+    bold = follow("predictors")["report"].coefficients.query("predictor == 'bold' and lag == 0")
+    assert bold["low"].item() < 30 < bold["high"].item()
+    assert "bold_lag2" in pd.read_csv("rows.csv")
+
+
+def test_experiments(follow):
+    effects = follow("experiments")["report"].findings["effects"]
+    written = pd.read_csv("report/findings/effects.csv")
+    assert written["predicted"].tolist() == pytest.approx(effects["predicted"].tolist(), abs=1e-4)
+    assert Path("effects.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_compare_models(follow):
+    (row,) = follow("compare-models")["report"].differences.itertuples()
+    assert (row.first, row.second, row.high < 0) == ("gpt2", "distilgpt2", True)
+
+
+def test_figures(follow):
+    assert follow("figures")["chart"].title.text == ["Model size"]
+    assert (
+        "DistilGPT-2"
+        in Path("report/figures/svg/table.self_paced.wilcox2023.parameters.svg").read_text()
+    )

@@ -1,0 +1,28 @@
+"""The tutorial's notebook runs in a real kernel, and finds what its table has planted in it."""
+
+import shutil
+
+import nbformat
+import pandas as pd
+import pytest
+from nbclient import NotebookClient
+from projects import ROOT
+from pypdf import PdfReader
+
+
+def test_the_notebook_goes_from_a_table_to_a_finished_figure(tmp_path):
+    shutil.copy(ROOT / "docs/tutorial/times.csv", tmp_path)
+    notebook = nbformat.read(ROOT / "docs/tutorial/tutorial.ipynb", as_version=4)
+    notebook.cells.append(nbformat.v4.new_code_cell("slopes.to_csv('slopes.csv')"))
+    NotebookClient(notebook, timeout=600, resources={"metadata": {"path": tmp_path}}).execute()
+
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    (shown,) = (o["data"]["text/html"] for o in outputs if "<svg" in str(o.get("data")))
+    assert "in your table is distilgpt2" in shown
+    assert "clearly better than gpt2" in shown
+    slopes = pd.read_csv(tmp_path / "slopes.csv")
+    assert (slopes["low"] < [30, 0, 8, 3]).all()
+    assert (slopes["high"] > [30, 0, 8, 3]).all()
+    page = PdfReader(tmp_path / "figure.pdf").pages[0]
+    assert page.mediabox.width / 72 * 25.4 == pytest.approx(85, abs=1)
+    assert "DistilGPT-2" in page.extract_text()
