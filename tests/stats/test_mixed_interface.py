@@ -52,7 +52,6 @@ def test_columns_may_have_rs_names_and_unused_levels():
         ("log(y) ~ x + (1 | item)", {}, r"log\(y\).* is infinite or undefined"),
         ("f ~ x + (1 | item)", {}, "response f must be one numeric column"),
         ("y ~ x + f + (1 | item)", {"f": "a"}, "f has only one level"),
-        ("y ~ x %in% f + (1 | item)", {}, "%in% is not supported"),
         ("y ~ lenght + (1 | item)", {}, "lenght"),
         ("y ~ x + (1 | word)", {}, "group word is not a column"),
         ("y ~ x + 1 | item", {}, "Write a random term by itself"),

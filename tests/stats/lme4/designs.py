@@ -1,8 +1,9 @@
-"""Seeded designs whose lme4 fits are stored in answers.json.
+"""Seeded designs whose lme4 fits are stored in answers.json, and lmerTest's in lmertest.json.
 
-To make that file again, with R, lme4 and jsonlite installed:
+To make those files again, with R, lme4, lmerTest and jsonlite installed:
 
     python tests/stats/lme4/designs.py FOLDER && Rscript tests/stats/lme4/fit.R FOLDER
+    Rscript tests/stats/lme4/lmertest.R FOLDER
 """
 
 import json

@@ -1,19 +1,27 @@
-"""Evaluates one expression of a formula on a table, with the meanings that R gives it."""
+"""This module turns one part of a formula into a matrix, and can do the same for new rows."""
 
+import copy
 import re
 import warnings
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from formulaic import ModelSpec
 from formulaic.errors import DataMismatchWarning, FormulaicError
-from formulaic.transforms import TRANSFORMS
+from formulaic.transforms import C
 from numpy.typing import NDArray
-from pandas.api.types import is_bool_dtype, is_numeric_dtype
+from pandas.api.types import is_bool_dtype, is_integer_dtype, is_numeric_dtype
 
 from readscale.errors import ReadscaleError, first_line
+from readscale.stats.mixed.contrasts import as_table, is_formulaics
+from readscale.stats.mixed.expressions import R_FUNCTIONS, columns_of, refuse_absent, value_of
+from readscale.stats.mixed.factors import as_factor, with_contrasts, with_reference
+from readscale.stats.mixed.syntax import Node, parse_expression
+from readscale.stats.mixed.terms import STAND_IN, Variable, read_terms
+from readscale.stats.mixed.values import Factor, Memory, Unusable, is_categorical, is_logical
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.intp]
@@ -24,64 +32,56 @@ MOST_LEVELS = 5_000
 
 
 @dataclass(frozen=True)
-class Columns:
-    """A matrix, and the recipe that makes it from other rows with the same centres and levels."""
+class Recipe:
+    """A recipe makes a matrix from any rows, with the centres and levels of the first it met."""
 
+    expression: str
+    variables: Mapping[str, Variable]  # by the stand-ins of `spec`
+    spec: Any  # formulaic's, or None if the matrix is just one column for each variable
+    reference: Mapping[str, Any] = field(default_factory=dict)  # by a factor's name
+    contrasts: Mapping[str, Any] = field(default_factory=dict)
+    role: str = ""  # such as "response", for messages
+    memories: dict[Any, Memory] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Columns:
     values: Floats
     names: tuple[str, ...]
-    recipe: Any
+    recipe: Recipe
 
 
-def _logical(values: Any) -> Any:
-    """R treats truth values as a factor, which matters in interactions and without an intercept."""
-    if not is_bool_dtype(values):
-        return values
-    return pd.Series(pd.Categorical.from_codes(values.astype(int), ["FALSE", "TRUE"]))
+def recipe_for_terms(
+    expression: str, reference: Mapping[str, Any], contrasts: Mapping[str, Any]
+) -> Recipe:
+    """Plan the matrix of terms such as `a * b`, without any offsets among them."""
+    terms = read_terms(expression)
+    offsets = [key for key, variable in terms.variables.items() if variable.node.is_call("offset")]
+    if any(len(term) > 1 and set(term) & set(offsets) for term in terms.expanded):
+        raise ReadscaleError(f"An offset must be a term by itself, unlike that in {expression}.")
+    used = {key for term in terms.expanded for key in term} - set(offsets)
+    outline = " - ".join([terms.outline, *offsets])
+    spec = ModelSpec.from_spec(outline, na_action="ignore", output="numpy")
+    variables = {key: variable for key, variable in terms.variables.items() if key in used}
+    return Recipe(expression, variables, spec, dict(reference), copy.deepcopy(dict(contrasts)))
 
 
-def _log(values: Any, base: float = np.e) -> Any:
-    return np.log(values) / np.log(base)
+def recipe_for_numbers(expressions: Sequence[str], role: str) -> Recipe:
+    """Plan a column for each expression, which is arithmetic, as a response is."""
+    variables = {
+        str(n): Variable(text, parse_expression(text)) for n, text in enumerate(expressions)
+    }
+    return Recipe(" + ".join(expressions), variables, None, role=role)
 
 
-# Beside formulaic's own exp, log2, log10, scale, center, poly and bs.
-R_NAMES = {"I": _logical, "factor": TRANSFORMS["C"], "log": _log, "log1p": np.log1p}
-R_NAMES |= {"sqrt": np.sqrt, "abs": np.abs, "TRUE": True, "FALSE": False}
-
-
-def evaluate(recipe: Any, data: pd.DataFrame) -> Columns:
-    """`recipe` is an expression, or that of earlier `Columns`."""
-    shown = recipe if isinstance(recipe, str) else recipe.formula
-    try:
-        spec = ModelSpec.from_spec(recipe, na_action="ignore", output="numpy")
-        table = _prepared(spec, data)
-        with warnings.catch_warnings(), np.errstate(all="ignore"):
-            warnings.simplefilter("error", DataMismatchWarning)
-            matrix = spec.get_model_matrix(table, context=R_NAMES)
-        values = np.asarray(matrix, dtype=float)
-    except DataMismatchWarning as error:
-        levels = "".join(re.findall(r"\{.*?\}", str(error))[:1])
-        raise ReadscaleError(
-            f"A factor in {shown} has levels that were not fitted: {levels}."
-        ) from None
-    except (FormulaicError, SyntaxError, TypeError, ValueError) as error:
-        raise ReadscaleError(f"Cannot evaluate {shown}: {first_line(error)}") from None
-
-    for term, places in matrix.model_spec.term_indices.items():
-        if not places and len(term.factors) == 1:
-            raise ReadscaleError(f"{term} has only one level, so it has no effect to estimate.")
-    names = tuple(
-        INTERCEPT if name == "Intercept" else re.sub(r"\[(?:T\.)?([^]]*)\]", r"\1", name)
-        for name in matrix.model_spec.column_names
-    )
-    for name, count in zip(names, (~np.isfinite(values)).sum(axis=0), strict=True):
+def evaluate(recipe: Recipe, data: pd.DataFrame) -> Columns:
+    table = _prepared(recipe, data)
+    with np.errstate(all="ignore"):
+        columns = _numbers(recipe, table) if recipe.spec is None else _terms(recipe, table, data)
+    for name, count in zip(columns.names, (~np.isfinite(columns.values)).sum(axis=0), strict=True):
         if count:
             raise ReadscaleError(f"{name} is infinite or undefined in {count} rows.")
-    return Columns(values, names, matrix.model_spec)
-
-
-def mentions(text: str, name: Any) -> bool:
-    pattern = rf"(?<![\w.]){re.escape(str(name))}(?![\w.(])"
-    return isinstance(name, str) and bool(re.search(pattern, text))
+    return columns
 
 
 def refuse_missing(data: pd.DataFrame) -> None:
@@ -93,21 +93,128 @@ def refuse_missing(data: pd.DataFrame) -> None:
             )
 
 
-def _prepared(spec: Any, data: pd.DataFrame) -> pd.DataFrame:
-    """The columns that `spec` names, in types whose arithmetic cannot overflow."""
-    text, factors = str(spec.formula), {f.expr for term in spec.formula for f in term.factors}
-    table = data[[name for name in data if mentions(text, name)]].reset_index(drop=True)
+def _numbers(recipe: Recipe, table: pd.DataFrame) -> Columns:
+    values = np.empty((len(table), len(recipe.variables)))
+    for place, variable in enumerate(recipe.variables.values()):
+        value = value_of(variable.node, table, recipe.memories)
+        is_numeric = not is_categorical(value) and np.asarray(value).dtype.kind in "iuf"
+        if not is_numeric or np.shape(value) not in ((len(table),), (len(table), 1)):
+            raise ReadscaleError(f"The {recipe.role} {variable.text} must be one numeric column.")
+        values[:, place] = np.ravel(value)
+    return Columns(values, tuple(v.text for v in recipe.variables.values()), recipe)
+
+
+def _terms(recipe: Recipe, table: pd.DataFrame, data: pd.DataFrame) -> Columns:
+    values = {}
+    for key, variable in recipe.variables.items():
+        try:
+            values[key] = _for_formulaic(variable, recipe, table, data)
+        except Unusable as error:
+            raise ReadscaleError(f"Cannot use {variable.name}: {error}.") from None
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("error", DataMismatchWarning)
+            matrix = recipe.spec.get_model_matrix(table[[]], context=values)
+        numbers = np.asarray(matrix, dtype=float)
+    except (Unusable, DataMismatchWarning, FormulaicError, TypeError, ValueError) as error:
+        raise ReadscaleError(f"Cannot evaluate {recipe.expression}: {first_line(error)}") from None
+
+    def named(text: str) -> str:
+        return re.sub(rf"(?<![^:]){STAND_IN}", lambda key: recipe.variables[key[0]].name, text)
+
+    for term, places in matrix.model_spec.term_indices.items():
+        if not places and len(term.factors) == 1:
+            name = named(str(term))
+            raise ReadscaleError(f"{name} has only one level, so it has no effect to estimate.")
+    names = tuple(
+        INTERCEPT
+        if name == "Intercept"
+        else re.sub(r"\[(?!,)(?:T\.)?([^]]*)\]", r"\1", named(name))
+        for name in matrix.model_spec.column_names
+    )
+    return Columns(numbers, names, replace(recipe, spec=matrix.model_spec))
+
+
+def _for_formulaic(
+    variable: Variable, recipe: Recipe, table: pd.DataFrame, data: pd.DataFrame
+) -> Any:
+    """Give a variable's value as numbers, or as a factor with its levels and contrasts."""
+    name, value = variable.name, value_of(variable.node, table, recipe.memories)
+    entries = value.values if isinstance(value, Factor) else value
+    if not isinstance(value, dict) and np.shape(entries)[:1] != (len(table),):
+        raise Unusable("it must have a value for each row")
+    if hasattr(value, "__formulaic_metadata__") and not {name} & {
+        *recipe.reference,
+        *recipe.contrasts,
+    }:
+        return value
+    memory = recipe.memories.setdefault(name, {})
+    if "kind" not in memory:
+        memory["kind"] = _kind(variable, value, data)
+    if memory["kind"] == "number":
+        if name in recipe.reference or name in recipe.contrasts:
+            raise Unusable(f"it holds numbers, so it has no levels. Write factor({variable.text})")
+        return value
+    if memory["kind"] == "logical":
+        if not np.isin(value, (0, 1)).all():
+            raise Unusable("it must be TRUE or FALSE, as in the fitted rows")
+        value = pd.Categorical.from_codes(np.asarray(value, int), ["FALSE", "TRUE"])
+    factor = as_factor(value, memory, drop=memory["kind"] != "logical")
+    if (levels := len(factor.values.cat.categories)) > MOST_LEVELS:
+        raise ReadscaleError(
+            f"{name} has {levels:,} levels, and a factor among the effects can have at most "
+            f"{MOST_LEVELS:,}. Make it a group instead, as in (1 | {name})."
+        )
+    if name in recipe.reference:
+        if factor.contrasts is not None or name in recipe.contrasts:
+            raise Unusable("it has both contrasts and a reference level. Give only one of them")
+        factor = with_reference(factor, recipe.reference[name])
+    if name in recipe.contrasts:
+        factor = with_contrasts(factor, _read_if_text(recipe.contrasts[name]))
+    if factor.contrasts is None and factor.spans_intercept:
+        return factor.values
+    return C(factor.values, factor.contrasts, spans_intercept=factor.spans_intercept)
+
+
+def _read_if_text(contrasts: Any) -> Any:
+    """Read an entry of `contrasts=`, which may be R such as "contr.sum(2) / 2", as R would."""
+    if not isinstance(contrasts, str):
+        return contrasts if is_formulaics(contrasts, None) else as_table(contrasts)
+    node = parse_expression(contrasts)
+    if node.kind == "name":
+        return node.value
+    refuse_absent(columns_of(node), pd.DataFrame())
+    return value_of(node, pd.DataFrame(), {})
+
+
+def _kind(variable: Variable, value: Any, data: pd.DataFrame) -> str:
+    """R treats truth values as a factor, which matters in interactions and without an intercept."""
+    node: Node = variable.node
+    inner = node.parts[0] if node.is_call("I") else node
+    if inner.kind == "name" and is_bool_dtype(data[inner.value].infer_objects()):
+        return "logical"
+    if is_logical(value) and node.is_call(*R_FUNCTIONS):
+        return "logical"
+    if isinstance(value, Factor) or is_categorical(value):
+        return "factor"
+    kind = "f" if isinstance(value, dict) else np.asarray(value).dtype.kind
+    if kind in "mM":
+        raise Unusable("it holds dates or durations. Turn them into numbers first")
+    return "number" if kind in "biuf" else "factor"
+
+
+def _prepared(recipe: Recipe, data: pd.DataFrame) -> pd.DataFrame:
+    """Give the columns that a recipe names, in types whose arithmetic cannot overflow."""
+    nodes = [variable.node for variable in recipe.variables.values()]
+    names = list(dict.fromkeys(name for node in nodes for name in columns_of(node, data.columns)))
+    refuse_absent(names, data)
+    table = data[names].reset_index(drop=True)
     refuse_missing(table)
     for name, column in table.infer_objects().items():
-        if is_bool_dtype(column):
-            table[name] = _logical(column) if name in factors else column.astype("int64")
-        elif is_numeric_dtype(column) and not re.search(
-            rf"(factor|C)\(`?{re.escape(name)}\b", text
-        ):
+        # Whole numbers stay whole in a factor, for the sake of its levels' names.
+        is_level = re.search(rf"(factor|C|ordered)\(`?{re.escape(name)}\b", recipe.expression)
+        if is_bool_dtype(column) or (is_level and is_integer_dtype(column)):
+            table[name] = column.astype("int64")
+        elif is_numeric_dtype(column):
             table[name] = column.astype("float64")
-        elif (levels := column.nunique()) > MOST_LEVELS:
-            raise ReadscaleError(
-                f"{name} has {levels:,} levels, and a factor among the effects can have at most "
-                f"{MOST_LEVELS:,}. Make it a group instead, as in (1 | {name})."
-            )
     return table

@@ -51,17 +51,23 @@ def likelihood_ratio_test(one: MixedModel, other: MixedModel) -> LikelihoodRatio
     if not (small.converged and large.converged):
         raise ReadscaleError("A fit that did not converge has no likelihood to compare.")
     inner, outer = small.design, large.design
-    if not (inner.data.index.equals(outer.data.index) and np.array_equal(inner.y, outer.y)):
+    same_rows = inner.data.index.equals(outer.data.index)
+    if not (same_rows and np.array_equal(inner.response.values, outer.response.values)):
         raise ReadscaleError(
             f"The models were fitted to different rows or responses ({small.n_rows} and "
             f"{large.n_rows} rows). Fit both to one table."
         )
+    # Weights that differ only by a constant factor give the same model.
+    if not np.allclose(ratios := inner.row_weights / outer.row_weights, ratios[0], 1e-10, 0):
+        raise ReadscaleError("The models have different weights, so neither holds the other.")
 
     absent = [
         name
         for name, column in zip(inner.fixed.names, inner.fixed.values.T, strict=True)
         if not _spans(outer.fixed.values, column[:, None])
     ]
+    if not _spans(outer.fixed.values, (inner.offset - outer.offset)[:, None]):
+        absent.append("a fixed effect that could make up the difference in their offsets")
     absent += [str(t.part) for t in inner.terms if not any(_holds(o, t) for o in outer.terms)]
     if absent:
         raise ReadscaleError(f"The models are not nested: {large.formula} lacks {absent[0]}.")

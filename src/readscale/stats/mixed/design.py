@@ -1,14 +1,28 @@
 """A formula and a table become a response, fixed effects and random terms, all of them checked."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from readscale.errors import ReadscaleError
-from readscale.stats.mixed.columns import Columns, Floats, Ints, evaluate, mentions, refuse_missing
-from readscale.stats.mixed.formula import Formula, RandomPart
+from readscale.errors import ReadscaleError, invalid_choice
+from readscale.stats.mixed.arguments import Options, as_expression, stand_in
+from readscale.stats.mixed.columns import (
+    Columns,
+    Floats,
+    Ints,
+    Recipe,
+    evaluate,
+    recipe_for_numbers,
+    recipe_for_terms,
+    refuse_missing,
+)
+from readscale.stats.mixed.expressions import columns_of, refuse_absent
+from readscale.stats.mixed.formula import Formula, RandomPart, columns_in
+from readscale.stats.mixed.syntax import parse_expression
+from readscale.stats.mixed.terms import read_terms
 
 
 @dataclass(frozen=True)
@@ -25,10 +39,27 @@ class Design:
     fixed: Columns
     terms: tuple[RandomTerm, ...]
     data: pd.DataFrame  # the columns that were used
+    offsets: Columns | None = None
+    weights: Columns | None = None
 
     @property
     def y(self) -> Floats:
-        return self.response.values[:, 0]
+        """Give what the effects must explain, which is the response less any offset."""
+        observed = self.response.values[:, 0]
+        return observed if self.offsets is None else observed - self.offset
+
+    @property
+    def offset(self) -> Floats:
+        return np.zeros(len(self.data)) if self.offsets is None else self.offsets.values.sum(axis=1)
+
+    @property
+    def row_weights(self) -> Floats:
+        """Give each row's weight w. Its residual has the variance σ² / w."""
+        return np.ones(len(self.data)) if self.weights is None else self.weights.values[:, 0]
+
+    def weighted(self, values: Floats) -> Floats:
+        """Multiply each row by the root of its weight, which gives all residuals one variance."""
+        return values if self.weights is None else (values.T * np.sqrt(self.row_weights)).T
 
     def without_random_terms(self) -> "Design":
         return replace(self, terms=())
@@ -38,6 +69,13 @@ class Design:
         for name in self.data.columns.intersection(data.columns):
             if _holds_numbers(data[name]) != _holds_numbers(self.data[name]):
                 raise ReadscaleError(f"{name} holds numbers in one table and text in the other.")
+        offsets, weights = self.offsets, self.weights if with_response else None
+        for argument in ("offset", "weights") if with_response else ("offset",):
+            if stand_in(argument) in self.data and stand_in(argument) not in data:
+                raise ReadscaleError(
+                    f"The fit got its {argument} as numbers, so new rows have none. Make them a "
+                    f'column, and fit with {argument}="its name".'
+                )
         return Design(
             response=_replay(self.response, self.data, data) if with_response else self.response,
             fixed=_replay(self.fixed, self.data, data),
@@ -45,29 +83,80 @@ class Design:
                 _term(t.part, _replay(t.columns, self.data, data), data) for t in self.terms
             ),
             data=data,
+            offsets=offsets and _replay(offsets, self.data, data),
+            weights=weights and _positive(_replay(weights, self.data, data)),
         )
 
 
-def build_design(formula: Formula, data: pd.DataFrame) -> Design:
+def build_design(formula: Formula, data: pd.DataFrame, options: Options | None = None) -> Design:
     if not isinstance(data, pd.DataFrame) or data.empty:
         raise ReadscaleError("The data must be a pandas DataFrame with at least one row.")
-    used = used_columns(formula, data)
-    unused_levels = used.select_dtypes("category").columns
-    used = used.assign(
-        **{name: used[name].cat.remove_unused_categories() for name in unused_levels}
-    )
+    options = options or Options()
+    weights, data = as_expression("weights", options.weights, data)
+    offsets, data = as_expression("offset", options.offset, data)
+    used = _used_columns(formula, [*weights, *offsets], data)
+    offsets += _offsets_in(formula.fixed)
+
+    def numbers(expressions: list[str], role: str) -> Columns:
+        return evaluate(recipe_for_numbers(expressions, role), used)
+
+    # As in lme4, `contrasts` is only for the fixed effects.
+    fixed = recipe_for_terms(formula.fixed, options.reference, options.contrasts)
+    random = [recipe_for_terms(part.effects, options.reference, {}) for part in formula.random]
+    _check_choices("contrasts", options.contrasts, [fixed])
+    _check_choices("reference", options.reference, [fixed, *random])
+    for part in formula.random:
+        if _offsets_in(part.effects):
+            raise ReadscaleError(f"An offset belongs among the fixed effects, and not in {part}.")
+    categories = used.select_dtypes("category").columns
+    kept = used.assign(**{name: used[name].cat.remove_unused_categories() for name in categories})
     design = Design(
-        response=evaluate(f"0 + I({formula.response})", used),
-        fixed=evaluate(formula.fixed, used),
-        terms=tuple(_term(part, evaluate(part.effects, used), used) for part in formula.random),
-        data=used,
+        response=numbers([formula.response], "response"),
+        fixed=evaluate(fixed, used),
+        terms=tuple(
+            _term(part, evaluate(recipe, used), kept)
+            for part, recipe in zip(formula.random, random, strict=True)
+        ),
+        data=kept,
+        offsets=numbers(offsets, "offset") if offsets else None,
+        weights=_positive(numbers(weights, "weights")) if weights else None,
     )
     _check(formula, design)
     return design
 
 
-def used_columns(formula: Formula, data: pd.DataFrame) -> pd.DataFrame:
-    return data[[name for name in data if mentions(str(formula), name)]]
+def _used_columns(formula: Formula, others: list[str], data: pd.DataFrame) -> pd.DataFrame:
+    names = columns_in(formula, data.columns)
+    names += [name for text in others for name in columns_of(parse_expression(text), data.columns)]
+    used = data.loc[:, data.columns.isin(names)]
+    if used.columns.has_duplicates:
+        name = used.columns[used.columns.duplicated()][0]
+        raise ReadscaleError(f"The data has more than one column called {name}.")
+    for part in formula.random:
+        _refuse_absent_groups(part, data)
+    refuse_absent(names, data)
+    return used
+
+
+def _offsets_in(expression: str) -> list[str]:
+    variables = read_terms(expression).variables.values()
+    return [variable.text for variable in variables if variable.node.is_call("offset")]
+
+
+def _check_choices(argument: str, choices: Iterable[str], recipes: list[Recipe]) -> None:
+    names = dict.fromkeys(v.name for recipe in recipes for v in recipe.variables.values())
+    for name in choices:
+        if name not in names:
+            raise invalid_choice(argument, name, names)
+
+
+def _positive(weights: Columns) -> Columns:
+    if count := (weights.values <= 0).sum():
+        raise ReadscaleError(
+            f"Weights must be above 0, but {weights.names[0]} is not in {count} rows. "
+            "To leave rows out, drop them."
+        )
+    return weights
 
 
 def _holds_numbers(column: pd.Series) -> bool:
@@ -79,15 +168,20 @@ def _replay(columns: Columns, fitted: pd.DataFrame, data: pd.DataFrame) -> Colum
     few = slice(None, None, max(2, len(fitted) // 7))
     if not np.allclose(evaluate(columns.recipe, fitted.iloc[few]).values, columns.values[few]):
         raise ReadscaleError(
-            f"A term in {columns.recipe.formula} depends on the other rows, so it would mean "
+            f"A term in {columns.recipe.expression} depends on the other rows, so it would mean "
             "something else in new ones. Use scale() or center(), or compute it beforehand."
         )
     return evaluate(columns.recipe, data)
 
 
-def _term(part: RandomPart, columns: Columns, data: pd.DataFrame) -> RandomTerm:
+def _refuse_absent_groups(part: RandomPart, data: pd.DataFrame) -> None:
     if absent := [name for name in part.group if name not in data]:
-        raise ReadscaleError(f"The group {absent[0]} is not a column of the data.")
+        advice = " Write a:b to cross two columns, or make it a column." * ("(" in absent[0])
+        raise ReadscaleError(f"The group {absent[0]} is not a column of the data.{advice}")
+
+
+def _term(part: RandomPart, columns: Columns, data: pd.DataFrame) -> RandomTerm:
+    _refuse_absent_groups(part, data)
     keys = data[list(part.group)].reset_index(drop=True)
     refuse_missing(keys)
     groups = keys.groupby(list(part.group), sort=True, observed=True)
@@ -96,8 +190,6 @@ def _term(part: RandomPart, columns: Columns, data: pd.DataFrame) -> RandomTerm:
 
 def _check(formula: Formula, design: Design) -> None:
     rows, fixed = len(design.y), design.fixed
-    if len(design.response.names) != 1:
-        raise ReadscaleError(f"The response {formula.response} must be one numeric column.")
     if np.ptp(design.y) == 0:
         raise ReadscaleError(f"The response {formula.response} is the same in every row.")
     if rows <= len(fixed.names):

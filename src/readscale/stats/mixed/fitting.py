@@ -8,7 +8,8 @@ from scipy import linalg
 
 from readscale.stats.mixed.columns import Floats
 from readscale.stats.mixed.crossproducts import Crossproducts, Effects
-from readscale.stats.mixed.design import Design, RandomTerm
+from readscale.stats.mixed.design import Design
+from readscale.stats.mixed.deviance import Deviance
 from readscale.stats.mixed.elimination import Elimination
 from readscale.stats.mixed.optimiser import Convergence, minimise
 
@@ -30,47 +31,59 @@ class Estimates:
     loglik: float
     singular: bool
     convergence: Convergence
+    whitened: Sequence[Floats]  # each term's G, on the scale of `Scaled`
+
+
+class Scaled:
+    """This is a design's cross-products on a well-conditioned scale, with the way back."""
+
+    def __init__(self, design: Design) -> None:
+        # Orthonormal X, and y without what X explains, keep cancellation out of r².
+        y, fixed = design.weighted(design.y), design.weighted(design.fixed.values)
+        x, x_scale = linalg.qr(fixed, mode="economic", check_finite=False)
+        self.projection, self.unscale = x.T @ y, np.linalg.inv(x_scale)
+        self.logdet_x = 2 * np.log(np.abs(np.diag(x_scale))).sum()
+        # Unit, uncorrelated columns within a term change its G, but not the model.
+        self.scales = [_whitening(design.weighted(term.columns.values)) for term in design.terms]
+        effects = _effects(design, self.scales)
+        self.cross = Crossproducts(effects, x, y - x @ self.projection)
+
+    def beta_covariance(self, point: Deviance) -> Floats:
+        return point.variance * self.unscale @ point.elimination.fixed_covariance() @ self.unscale.T
 
 
 def estimate(design: Design, reml: bool, start: Sequence[Floats | None]) -> Estimates:
     """`start` has a G for each term, with NaN for the variances that it does not know, or None."""
-    # Orthonormal X, and y without what X explains, keep cancellation out of r².
-    x, x_scale = linalg.qr(design.fixed.values, mode="economic", check_finite=False)
-    projection = x.T @ design.y
-    # Unit, uncorrelated columns within a term change its G, but not the model.
-    scales = [_whitening(term.columns.values) for term in design.terms]
-    effects = [_effects(term, scale) for term, scale in zip(design.terms, scales, strict=True)]
-    cross = Crossproducts(effects, x, design.y - x @ projection)
-
+    scaled = Scaled(design)
+    cross, scales, levels = scaled.cross, scaled.scales, [len(t.levels) for t in design.terms]
     best, convergence = minimise(cross, list(map(_starting_point, scales, start)), reml)
-    if effects and (cross.size < FEW_EFFECTS or min(e.levels for e in effects) < FEW_LEVELS):
+    if levels and (cross.size < FEW_EFFECTS or min(levels) < FEW_LEVELS):
         for size in OTHER_STARTS:
             other, outcome = minimise(cross, [size * np.eye(len(scale)) for scale in scales], reml)
             if other.value < best.value - 1e-4:
                 best, convergence = other, outcome
 
-    unscale = np.linalg.inv(x_scale)
-    logdet_x = 2 * np.log(np.abs(np.diag(x_scale))).sum()
     return Estimates(
-        beta=unscale @ (projection + best.solution[cross.size - cross.fixed :]),
-        beta_covariance=best.variance * unscale @ best.elimination.fixed_covariance() @ unscale.T,
+        beta=scaled.unscale @ (scaled.projection + best.solution[cross.size - cross.fixed :]),
+        beta_covariance=scaled.beta_covariance(best),
         variance=float(best.variance),
         relative=[s @ g @ s.T for s, g in zip(scales, best.covariances, strict=True)],
         modes=[best.solution[own] @ s.T for s, own in zip(scales, cross.columns, strict=True)],
-        loglik=float(-(best.value + reml * logdet_x) / 2),
+        loglik=float(-(best.value + reml * scaled.logdet_x - _logdet_weights(design)) / 2),
         singular=any(map(_is_singular, best.covariances)),
         convergence=convergence,
+        whitened=best.covariances,
     )
 
 
 def log_density(design: Design, estimates: Estimates) -> float:
     """Of all the design's rows together, at fixed estimates, with the effects integrated out."""
-    residual = design.y - design.fixed.values @ estimates.beta
-    effects = [_effects(term, np.eye(len(term.columns.names))) for term in design.terms]
+    residual = design.weighted(design.y - design.fixed.values @ estimates.beta)
+    effects = _effects(design, [np.eye(len(term.columns.names)) for term in design.terms])
     cross = Crossproducts(effects, np.empty((len(residual), 0)), residual)
     elimination = Elimination(cross, estimates.relative)
     squares = cross.yy - cross.wy @ elimination.solve(cross.wy)
-    scale = len(residual) * np.log(2 * np.pi * estimates.variance)
+    scale = len(residual) * np.log(2 * np.pi * estimates.variance) - _logdet_weights(design)
     return float(-(elimination.logdet_v + scale + squares / estimates.variance) / 2)
 
 
@@ -78,8 +91,15 @@ def _whitening(values: Floats) -> Floats:
     return np.linalg.inv(np.linalg.qr(values, mode="r")) * np.sqrt(len(values))
 
 
-def _effects(term: RandomTerm, scale: Floats) -> Effects:
-    return Effects(term.part.group_name, term.codes, term.columns.values @ scale)
+def _logdet_weights(design: Design) -> float:
+    return float(np.log(design.row_weights).sum())
+
+
+def _effects(design: Design, scales: Sequence[Floats]) -> list[Effects]:
+    return [
+        Effects(term.part.group_name, term.codes, design.weighted(term.columns.values) @ scale)
+        for term, scale in zip(design.terms, scales, strict=True)
+    ]
 
 
 def _starting_point(scale: Floats, known: Floats | None) -> Floats:

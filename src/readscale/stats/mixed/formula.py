@@ -1,13 +1,14 @@
-"""Splits an lme4 formula into its parts. formulaic makes the matrices from each."""
+"""This module splits an lme4 formula into its response, its fixed and its random terms."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from formulaic import Formula as TermList
-from formulaic.errors import FormulaicError
-
-from readscale.errors import ReadscaleError, first_line
+from readscale.errors import ReadscaleError
+from readscale.stats.mixed.expressions import columns_of
+from readscale.stats.mixed.syntax import IN_QUOTES, parse_expression
+from readscale.stats.mixed.terms import quoted as quoted
+from readscale.stats.mixed.terms import read_terms
 
 
 @dataclass(frozen=True)
@@ -37,50 +38,66 @@ class Formula:
 
 
 def parse_formula(formula: str) -> Formula:
-    if unsupported := re.search(r"%in%|\boffset\(", formula):
-        raise ReadscaleError(f"{unsupported[0].rstrip('(')} is not supported, in {formula!r}.")
-    sides = _split(_as_python(formula.replace("as.factor(", "factor(")), "~")
+    if not isinstance(formula, str):
+        raise ReadscaleError('Give the formula as text, such as "time ~ bits + (1 | reader)".')
+    sides = _split(_respelled(formula), "~")
     if len(sides) != 2 or not all(sides):
         raise ReadscaleError(f"The formula {formula!r} must read `response ~ terms`.")
     fixed: list[str] = []
     random: list[RandomPart] = []
     for summand in _split(sides[1].replace("-", "\0-"), "+\0"):
-        summand = summand.replace("\0", "")
-        is_enclosed = summand[:1] == "(" and [*_outermost(summand)] == [len(summand) - 1]
-        if is_enclosed and len(bars := _split(summand[1:-1], "|")) > 1:
+        summand = inner = summand.replace("\0", "")
+        while inner[:1] == "(" and [*_outermost(inner)] == [len(inner) - 1]:
+            inner = inner[1:-1].strip()
+        if inner != summand and len(bars := _split(inner, "|")) > 1:
             random += _random_parts(summand, bars)
-        elif "|" in summand and not re.match(r"\w+\(", summand):
-            raise ReadscaleError(f"Write a random term by itself, as (x | group): {summand}")
+        elif re.match(r"-\s*offset\s*\(", summand):
+            raise ReadscaleError(f"R would ignore the minus in {summand}. Write offset(-x).")
         elif summand:
             fixed.append(summand)
     if len(set(random)) < len(random):
         raise ReadscaleError(f"The formula {formula!r} has the same random term twice.")
-    return Formula(sides[0], " + ".join(fixed).replace("+ -", "-") or "1", tuple(random))
+    joined = re.sub(rf"({IN_QUOTES})|\+ -", lambda found: found[1] or "-", " + ".join(fixed)) or "1"
+    read_terms(joined)  # to refuse now what could never be fitted
+    return Formula(sides[0], joined, tuple(random))
 
 
 def terms_of(expression: str) -> list[tuple[str, ...]]:
     """`a * b` is 1, a, b and a:b. Each term is given as its factors, quoted where need be."""
-    try:
-        terms = TermList(expression)
-    except (FormulaicError, SyntaxError) as error:
-        raise ReadscaleError(f"Cannot read {expression!r}: {first_line(error)}") from None
-    return [
-        tuple(
-            quoted(factor.expr) if factor.eval_method.value == "lookup" else factor.expr
-            for factor in term.factors
-        )
-        for term in terms
-    ]
+    terms = read_terms(expression)
+    texts = {key: variable.text for key, variable in terms.variables.items()}
+    return [tuple(texts.get(factor, factor) for factor in term) for term in terms.expanded]
 
 
-def _as_python(formula: str) -> str:
-    """Python evaluates what is inside a function, where ^ is no power and a name has no dot."""
+def columns_in(formula: str | Formula, available: Collection[str] = ()) -> list[str]:
+    """List the columns that a formula mentions, each once. It may lack `response ~`.
 
-    def translate(found: re.Match[str]) -> str:
-        return found["quoted"] or (f"`{found['dotted']}`" if found["dotted"] else "**")
+    Functions, arguments' names, contrasts and text in quotes are no columns. Inside a call, nor
+    is a constant such as `T` or `pi`, unless `available` has a column of that name.
 
-    in_quotes, dotted = r"`[^`]*`|'[^']*'|\"[^\"]*\"", r"\b[^\W\d]\w*(?:\.\w+)+(?![\w.(])"
-    return re.sub(rf"(?P<quoted>{in_quotes})|(?P<dotted>{dotted})|\^", translate, formula)
+    >>> columns_in("log(rt) ~ C(cond, sum) + scale(word.len, scale = F) + (1 | subj)")
+    ['rt', 'cond', 'word.len', 'subj']
+    """
+    if isinstance(formula, str):
+        has_response = len(_split(formula, "~")) > 1
+        formula = parse_formula(formula if has_response else f"1 ~ {formula}")
+    nodes = [parse_expression(formula.response)]
+    for expression in (formula.fixed, *(part.effects for part in formula.random)):
+        nodes += [variable.node for variable in read_terms(expression).variables.values()]
+    names = [name for node in nodes for name in columns_of(node, available)]
+    return list(dict.fromkeys([*names, *(name for part in formula.random for name in part.group)]))
+
+
+def _respelled(formula: str) -> str:
+    """Spell powers, dotted columns and as.factor in the one way that coefficients' names have."""
+
+    def respell(found: re.Match[str]) -> str:
+        others = {"^": "**", "as.factor(": "factor("}
+        return f"`{found['dotted']}`" if found["dotted"] else others.get(found[0], found[0])
+
+    kept = rf"{IN_QUOTES}|\bcontr\.(?:sum|treatment|helmert|poly|SAS|sdif)\b"
+    dotted = r"(?<![\w.])[^\W\d]\w*(?:\.\w+)+(?![\w.]|\s*\(|\s*=[^=])"
+    return re.sub(rf"{kept}|\bas\.factor\(|(?P<dotted>{dotted})|\^", respell, formula)
 
 
 def _random_parts(summand: str, bars: list[str]) -> Iterator[RandomPart]:
@@ -106,12 +123,8 @@ def _outermost(text: str) -> Iterator[int]:
         if quote or character in "`'\"":
             quote = "" if character == quote else quote or character
         else:
-            depth += (character in "([") - (character in ")]")
+            depth += (character in "([{") - (character in ")]}")
         if not depth and not quote:
             yield index
     if depth or quote:
         raise ReadscaleError(f"A bracket or quote is not closed in {text.replace(chr(0), '')!r}.")
-
-
-def quoted(name: str) -> str:
-    return name if name.isidentifier() else f"`{name}`"

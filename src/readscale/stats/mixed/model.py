@@ -1,23 +1,37 @@
 """`lmer`, and the fitted model that it returns."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from readscale.errors import invalid_choice, warn
+from readscale.errors import ReadscaleError, invalid_choice, warn
+from readscale.stats.mixed.arguments import Hypotheses, Options, contrast_matrix, wants_reml
+from readscale.stats.mixed.codings import codings_of
 from readscale.stats.mixed.columns import Floats
 from readscale.stats.mixed.design import Design, RandomTerm, build_design
 from readscale.stats.mixed.fitting import Estimates, estimate, log_density
 from readscale.stats.mixed.formula import parse_formula
 from readscale.stats.mixed.optimiser import Convergence
+from readscale.stats.mixed.satterthwaite import FTest, Satterthwaite
 from readscale.stats.mixed.summary import summarise
 
 
 def lmer(
-    formula: str, data: pd.DataFrame, reml: bool = False, *, start: "MixedModel | None" = None
+    formula: str,
+    data: pd.DataFrame,
+    reml: bool = False,
+    *,
+    start: "MixedModel | None" = None,
+    weights: str | ArrayLike | None = None,
+    offset: str | ArrayLike | None = None,
+    contrasts: Mapping[str, Any] | None = None,
+    reference: Mapping[str, Any] | None = None,
+    **lme4_arguments: Any,
 ) -> "MixedModel":
     """Fit a linear mixed model from an lme4 formula, by maximum likelihood unless `reml`.
 
@@ -31,11 +45,24 @@ def lmer(
         Whether to fit by REML. Such fits cannot be compared by their likelihoods.
     start
         An earlier fit, whose variances begin the search wherever group and effect match.
+    weights
+        Each row's weight w, which gives its residual the variance σ² / w. It is a column's name,
+        an expression such as "1 / variance", or one number for each row.
+    offset
+        A known part of each row's response, given as `weights` is. `offset()` in the formula
+        does the same.
+    contrasts
+        The contrasts of factors among the fixed effects, as in {"cond": "contr.sum"}. A matrix
+        with a row for each level will do too.
+    reference
+        The reference levels of factors, as in {"cond": "control"}.
+    **lme4_arguments
+        `REML` is another name for `reml`. Any other gets a message with what to do instead.
 
     Returns
     -------
     MixedModel
-        The fit, with `.loglik`, `.coefficients`, `.summary()` and more.
+        The fit, with `.loglik`, `.coefficients`, `.t_tests()`, `.summary()` and more.
 
     Examples
     --------
@@ -45,7 +72,12 @@ def lmer(
     >>> round(fit.coefficients["estimate"].item()), round(fit.sigma**2)
     (350, 200)
     """
-    model = fit_design(formula, build_design(parse_formula(formula), data), reml, start)
+    reml = wants_reml(reml, lme4_arguments)
+    if not isinstance(start, MixedModel | None):
+        raise ReadscaleError("start must be an earlier fit by lmer, and not a list of numbers.")
+    choices = ({} if given is None else given for given in (contrasts, reference))
+    design = build_design(parse_formula(formula), data, Options(weights, offset, *choices))
+    model = fit_design(formula, design, reml, start)
     if not model.converged:
         warn(f"The fit of {formula} did not converge: {model.convergence.message}.")
     return model
@@ -116,6 +148,45 @@ class MixedModel:
         columns = {"estimate": beta, "std_error": errors, "t_value": beta / errors}
         return pd.DataFrame(columns, index=self.vcov.index)
 
+    def t_tests(self, contrasts: Hypotheses | None = None, level: float = 0.95) -> pd.DataFrame:
+        """Test each coefficient against 0, with Satterthwaite's degrees of freedom.
+
+        The columns are `estimate`, `std_error`, `df`, `t_value`, `p_value`, and the `low` and
+        `high` ends of an interval at `level`. To test weighted sums of coefficients instead, give
+        `contrasts` such as {"condb": 1, "condc": -1}, or a list of them.
+        """
+        if not (isinstance(level, float) and 0 < level < 1):
+            raise ReadscaleError(f"level must lie between 0 and 1, as 0.95 does, and not {level}.")
+        names = self.design.fixed.names
+        matrix = contrast_matrix(list(names) if contrasts is None else contrasts, names)
+        return self._satterthwaite.t_tests(matrix, level)
+
+    def f_test(self, contrasts: Hypotheses) -> FTest:
+        """Test whether several coefficients are all 0, as in `f_test(["condb", "condc"])`.
+
+        It takes weighted sums too, as `t_tests` does. The result has `f_value`, `numerator_df`,
+        Satterthwaite's `denominator_df`, and `p_value`.
+        """
+        matrix = contrast_matrix(contrasts, self.design.fixed.names)
+        return self._satterthwaite.f_test(matrix.to_numpy())
+
+    @cached_property
+    def _satterthwaite(self) -> Satterthwaite:
+        if not self.converged:
+            raise ReadscaleError("A fit that did not converge has no valid tests.")
+        return Satterthwaite(self.design, self.estimates, self.reml)
+
+    @property
+    def reference_levels(self) -> dict[str, Any]:
+        """Give the level that the others are compared with, for each factor that has one."""
+        codings = reversed(codings_of(self.design))
+        return {c.name: c.reference for c in codings if c.reference is not None}
+
+    @property
+    def contrasts(self) -> dict[str, pd.DataFrame]:
+        """Give the numbers that stand for each factor's levels, as R's `contrasts()` does."""
+        return {coding.name: coding.matrix for coding in reversed(codings_of(self.design))}
+
     @property
     def variance_components(self) -> pd.DataFrame:
         """As lme4's `as.data.frame(VarCorr(fit))`: (co)variances, SDs and correlations."""
@@ -142,16 +213,17 @@ class MixedModel:
 
     @cached_property
     def fitted(self) -> pd.Series:
-        return predict_design(self, self.design)
+        return predict_design(self, self.design) + self.design.offset
 
     @property
     def residuals(self) -> pd.Series:
-        return self.design.y - self.fitted
+        return self.design.response.values[:, 0] - self.fitted
 
     def predict(self, data: pd.DataFrame, random_effects: bool = True) -> pd.Series:
         """A level that the fit has seen gets its conditional modes, and any other level 0."""
         design = self.design if random_effects else self.design.without_random_terms()
-        return predict_design(self, design.replayed(data, with_response=False))
+        new = design.replayed(data, with_response=False)
+        return predict_design(self, new) + new.offset
 
     def held_out_loglik(
         self, data: pd.DataFrame, kind: Literal["conditional", "marginal"] = "conditional"
@@ -170,14 +242,16 @@ class MixedModel:
         together = log_density(self.design.replayed(both), self.estimates)
         return together - log_density(self.design, self.estimates)
 
-    def summary(self) -> str:
-        return summarise(self)
+    def summary(self, tests: bool = False) -> str:
+        """Describe the fit as lme4 does, or with `tests`, as lmerTest does."""
+        return summarise(self, tests)
 
     def __repr__(self) -> str:
         return f"<MixedModel {self.formula}: log-likelihood {self.loglik:.3f}>"
 
 
 def predict_design(model: MixedModel, design: Design) -> pd.Series:
+    """Predict `design.y`, which is without the offset."""
     values = design.fixed.values @ model.estimates.beta
     for term, own, modes in zip(
         design.terms, model.design.terms, model.estimates.modes, strict=False

@@ -13,13 +13,14 @@ def row_logliks(model: MixedModel) -> pd.Series:
     A row has its squared residual, an equal part of the penalty on each of its levels' modes,
     and an equal part of the rest.
     """
-    residuals = model.residuals
+    residuals, weights = model.residuals, model.design.row_weights
     effects = np.zeros(model.n_rows)
     for term, modes in zip(model.design.terms, model.estimates.modes, strict=True):
-        # At the solution, a level's penalty b'G⁻¹b equals b'Z'e.
-        moved = (term.columns.values * modes[term.codes]).sum(axis=1) * residuals
+        # At the solution, a level's penalty b'G⁻¹b equals b'Z'We.
+        moved = (term.columns.values * modes[term.codes]).sum(axis=1) * residuals * weights
         effects += (np.bincount(term.codes, moved) / np.bincount(term.codes))[term.codes]
-    shares = -(residuals**2 + effects) / (2 * model.estimates.variance)
+    shares = -(weights * residuals**2 + effects) / (2 * model.estimates.variance)
+    shares += np.log(weights) / 2
     return shares + (model.loglik - shares.sum()) / model.n_rows
 
 
@@ -29,7 +30,7 @@ def held_out_errors(model: MixedModel, data: pd.DataFrame) -> pd.DataFrame:
     Modes count as known, and a level that was not seen adds its variance.
     """
     design = model.design.replayed(data)
-    relative = np.ones(len(data))
+    relative = 1 / design.row_weights
     for term, own, g in zip(
         design.terms, model.design.terms, model.estimates.relative, strict=True
     ):

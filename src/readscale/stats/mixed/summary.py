@@ -4,6 +4,13 @@ from typing import Any
 
 import pandas as pd
 
+from readscale.stats.mixed.codings import codings_of
+
+HEADINGS = {
+    **{"estimate": "Estimate", "std_error": "Std. Error", "df": "df"},
+    **{"t_value": "t value", "p_value": "Pr(>|t|)"},
+}
+
 
 class Summary(str):
     """Text that also shows as itself at a prompt."""
@@ -12,25 +19,34 @@ class Summary(str):
         return str(self)
 
 
-def summarise(model: Any) -> Summary:
+def summarise(model: Any, tests: bool) -> Summary:
     if model.reml:
         method, fit = "REML", f"REML criterion at convergence: {-2 * model.loglik:.1f}"
     else:
         criteria = {"AIC": model.aic, "BIC": model.bic, "logLik": model.loglik}
         criteria |= {"deviance": -2 * model.loglik, "df.resid": model.n_rows - model.n_parameters}
         method, fit = "maximum likelihood", _row(criteria, "{:.1f}")
-    quartiles = (model.residuals / model.sigma).quantile([0, 0.25, 0.5, 0.75, 1])
+    quartiles = (model.residuals * model.design.row_weights**0.5 / model.sigma).quantile(
+        [0, 0.25, 0.5, 0.75, 1]
+    )
     scaled = dict(zip(["Min", "1Q", "Median", "3Q", "Max"], quartiles, strict=True))
     groups = "; ".join(f"{name}, {len(modes)}" for name, modes in model.random_effects.items())
-    fixed = model.coefficients.set_axis(["Estimate", "Std. Error", "t value"], axis=1)
+    fixed = (
+        (model.t_tests() if tests else model.coefficients).filter(HEADINGS).rename(columns=HEADINGS)
+    )
+    title = "Fixed effects, with Satterthwaite's t-tests" if tests else "Fixed effects"
+    given = {"Weights": model.design.weights, "Offset": model.design.offsets}
+    extras = "".join(f"\n{key}: {own.recipe.expression}" for key, own in given.items() if own)
     sections = [
-        f"Linear mixed model fit by {method}\nFormula: {model.formula}",
+        f"Linear mixed model fit by {method}\nFormula: {model.formula}{extras}",
         fit,
         f"Scaled residuals:\n{_row(scaled, '{:.4f}')}",
         f"Random effects:\n{_random_effects(model)}\n"
         f"Number of obs: {model.n_rows}, groups: {groups}",
-        f"Fixed effects:\n{fixed.to_string(float_format='{:.5g}'.format)}",
+        f"{title}:\n{fixed.to_string(float_format='{:.5g}'.format)}",
     ]
+    if codings := codings_of(model.design):
+        sections.append("\n ".join(["Factors:", *dict.fromkeys(map(str, codings))]))
     if model.singular:
         sections.append("Boundary (singular) fit: a variance is 0 or a correlation is perfect.")
     if not model.converged:

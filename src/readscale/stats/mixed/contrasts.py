@@ -1,0 +1,173 @@
+"""These are R's contrasts, which turn a factor of k levels into k − 1 columns of numbers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from formulaic.transforms import contrasts as formulaics
+from formulaic.transforms.contrasts import Contrasts, TreatmentContrasts
+
+from readscale.stats.mixed.values import Unusable, number
+
+KINDS = {
+    "treatment": TreatmentContrasts,
+    "sum": formulaics.SumContrasts,
+    "helmert": formulaics.HelmertContrasts,
+    "poly": formulaics.PolyContrasts,
+    "SAS": formulaics.SASContrasts,
+    "sdif": formulaics.DiffContrasts,
+}
+
+
+@dataclass
+class MatrixContrasts(Contrasts):  # type: ignore[misc]
+    """These contrasts are a matrix, but give way to a column for each level wherever R's do."""
+
+    matrix: pd.DataFrame
+    kind: str
+
+    @Contrasts.override  # type: ignore[untyped-decorator]
+    def _get_coding_matrix(
+        self, levels: Sequence[Any], reduced_rank: bool = True, sparse: bool = False
+    ) -> Any:
+        if len(levels) != len(self.matrix):
+            raise Unusable("a factor with contrasts has a level without rows. Leave that level out")
+        return self.matrix.to_numpy(float) if reduced_rank else np.eye(len(levels))
+
+    @Contrasts.override  # type: ignore[untyped-decorator]
+    def get_coding_column_names(self, levels: Sequence[Any], reduced_rank: bool = True) -> Any:
+        return list(self.matrix.columns if reduced_rank else levels)
+
+    @Contrasts.override  # type: ignore[untyped-decorator]
+    def get_coefficient_row_names(self, levels: Sequence[Any], reduced_rank: bool = True) -> Any:
+        return ["intercept", *self.matrix.columns] if reduced_rank else levels
+
+
+@dataclass(frozen=True)
+class NumberedTreatment:
+    """This is `contr.treatment(3)`. To R, 3 counts the levels; to formulaic, it is a level."""
+
+    number: int
+
+    def as_matrix(self) -> pd.DataFrame:
+        return _matrix("treatment", self.number)
+
+
+def is_formulaics(contrasts: Any, levels: Any) -> bool:
+    """Say whether contrasts are written in formulaic's way, as `Sum` or `Treatment("a")` are."""
+    if levels is not None and isinstance(contrasts, list | tuple | dict | np.ndarray):
+        return isinstance(contrasts, dict) or np.ndim(contrasts) == 2
+    return issubclass(contrasts if isinstance(contrasts, type) else type(contrasts), Contrasts)
+
+
+def read_contrasts(given: Any, levels: list[Any], base: int | None = None) -> Any:
+    """Give formulaic's form of contrasts, from their name, a matrix or a vector."""
+    kind = given.removeprefix("contr.") if isinstance(given, str) else ""
+    if len(levels) < 2:
+        raise Unusable("it has only one level, so it has no effect to estimate")
+    if base is not None and kind != "treatment":
+        raise Unusable("base is only for contr.treatment")
+    if isinstance(given, NumberedTreatment):
+        if given.number in levels and given.number == len(levels):
+            raise Unusable(
+                f"{given.number} is both a level and the number of levels. Name the reference "
+                'level, as in relevel(factor(x), ref = "1")'
+            )
+        given = TreatmentContrasts(given.number) if given.number in levels else given.as_matrix()
+    if is_formulaics(given, levels):
+        has_base = isinstance(given, TreatmentContrasts) and given != type(given)()
+        if has_base and given.base not in levels:
+            raise Unusable(f"it has no level {given.base}")
+        return given
+    if kind in ("treatment", "SAS"):
+        place = len(levels) if kind == "SAS" else _checked_base(base or 1, len(levels))
+        return TreatmentContrasts(levels[place - 1])
+    if kind in KINDS:
+        matrix = _matrix(kind, len(levels))
+        if kind == "sdif":
+            matrix.columns = [f"{level}-{before}" for before, level in pairwise(levels)]
+        return MatrixContrasts(matrix, f"contr.{kind}")
+    if kind:
+        choices = ", ".join(f"contr.{name}" for name in KINDS)
+        raise Unusable(f"there are no contrasts called {given}. Choices: {choices}, or a matrix")
+    return MatrixContrasts(_completed(as_table(given), levels), "your own contrasts")
+
+
+def _checked_base(base: Any, size: int) -> int:
+    if base not in range(1, size + 1):
+        raise Unusable(f"base is a level's place, from 1 to {size}. To name it, use relevel()")
+    return int(base)
+
+
+def _matrix(kind: str, size: int, base: int = 1) -> pd.DataFrame:
+    made = TreatmentContrasts(_checked_base(base, size)) if kind == "treatment" else KINDS[kind]()
+    matrix = made.get_coding_matrix(list(range(1, size + 1))).reset_index(drop=True)
+    if kind == "helmert":
+        matrix.columns = range(1, size)
+    elif kind == "sdif":
+        matrix.columns = [f"{place + 1}-{place}" for place in range(1, size)]
+    return matrix
+
+
+def as_table(given: Any) -> pd.DataFrame:
+    """Make a table of contrasts from a vector or a matrix. Unnamed columns count from 1."""
+    try:
+        is_labelled = isinstance(given, pd.DataFrame | pd.Series | dict)
+        table = pd.DataFrame(given if is_labelled else np.asarray(given)).astype(float)
+    except (TypeError, ValueError):
+        table = pd.DataFrame([np.nan])
+    if not np.isfinite(table).all(axis=None):
+        raise Unusable('contrasts are a name such as "contr.sum", or a matrix of numbers')
+    is_unnamed = table.columns.equals(pd.RangeIndex(table.shape[1]))
+    return table.rename(columns=lambda column: column + 1) if is_unnamed else table
+
+
+def _completed(matrix: pd.DataFrame, levels: list[Any]) -> pd.DataFrame:
+    """Check a matrix. If it has too few columns, add orthogonal ones, as R does."""
+    size = len(levels)
+    if len(matrix) != size:
+        raise Unusable(f"its contrasts are for {len(matrix)} levels, but it has {size}")
+    if not matrix.index.equals(pd.RangeIndex(size)):
+        if set(matrix.index) != set(levels):
+            raise Unusable("the contrasts' rows are not named after its levels")
+        matrix = matrix.loc[levels]
+    with_intercept = np.column_stack([np.ones(size), matrix.to_numpy(float)])
+    if np.linalg.matrix_rank(with_intercept) < with_intercept.shape[1]:
+        raise Unusable("its contrasts are collinear with each other or with the intercept")
+    rest = np.linalg.qr(with_intercept, mode="complete")[0][:, with_intercept.shape[1] :]
+    names = [*matrix.columns, *range(matrix.shape[1] + 1, size)]
+    return pd.DataFrame(np.column_stack([with_intercept[:, 1:], rest]), columns=names)
+
+
+def _maker(kind: str) -> Callable[..., Any]:
+    def make(n: Any = None, **options: Any) -> Any:
+        if type(n) is not int:
+            return KINDS[kind](*([] if n is None else [n]), **options)
+        if kind == "treatment" and not options:
+            return NumberedTreatment(n)
+        return _matrix(kind, n, **options)
+
+    return make
+
+
+def _cbind(*columns: Any, **named: Any) -> pd.DataFrame:
+    if any(isinstance(column, pd.Series) for column in (*columns, *named.values())):
+        raise Unusable(
+            "cbind() is only for contrasts. A model has one response, and cannot be binomial. "
+            "Among the predictors, write a + b"
+        )
+    if columns and named:
+        raise Unusable("name either all of its columns or none")
+    vectors = [*named.items(), *enumerate(columns, 1)]
+    return pd.DataFrame({name: number(vector) for name, vector in vectors})
+
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    **{f"contr.{kind}": _maker(kind) for kind in KINDS},
+    "contr.diff": formulaics.DiffContrasts,
+    "contr.custom": formulaics.CustomContrasts,
+    "cbind": _cbind,
+}
