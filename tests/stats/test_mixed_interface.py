@@ -96,9 +96,10 @@ def test_a_variance_of_zero_is_reported_as_data():
     assert not lmer(BASE, DATA).singular
 
 
-def test_a_response_that_is_constant_within_items_has_no_maximum():
+@pytest.mark.parametrize("data", [DATA, simulate(1, 0.7, subjects=8, items=20)])
+def test_a_response_that_is_constant_within_items_has_no_maximum(data):
     with pytest.warns(ReadscaleWarning, match="did not converge"):
-        fit = lmer("y ~ 1 + (1 | item)", DATA.assign(y=DATA["item"] % 7))
+        fit = lmer("y ~ 1 + (1 | item)", data.assign(y=data["item"] % 7))
     assert not fit.converged
     with pytest.raises(ReadscaleError, match="did not converge"):
         likelihood_ratio_test(fit, fit)

@@ -19,6 +19,8 @@ SINGULAR = 1e-8
 # With few effects in all, or few levels in a term, the likelihood can have several maxima.
 FEW_EFFECTS, FEW_LEVELS = 2000, 10
 OTHER_STARTS = (1.0, 30.0)
+# A residual sum of squares below this share of the response's is only rounding.
+NOTHING_LEFT = 1e-12
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,9 @@ def estimate(design: Design, reml: bool, start: Sequence[Floats | None]) -> Esti
             other, outcome = minimise(cross, [size * np.eye(len(scale)) for scale in scales], reml)
             if other.value < best.value - 1e-4:
                 best, convergence = other, outcome
+    if best.squares < NOTHING_LEFT * cross.yy:
+        reason = "the effects give the response exactly, so the likelihood has no maximum"
+        convergence = Convergence(False, reason, convergence.evaluations)
 
     return Estimates(
         beta=scaled.unscale @ (scaled.projection + best.solution[cross.size - cross.fixed :]),
