@@ -2,6 +2,7 @@
 
 import doctest
 import json
+import pickle
 import re
 from pathlib import Path
 
@@ -210,12 +211,26 @@ def test_text_sorts_as_it_does_in_r():
         *("C(w, contr.treatment(2))", "C(cond, levels=['control', 'ambig', 'Garden'])"),
         *("C(cond, [[1, 0], [0, 1], [-1, -1]])", "C(cond, {'a': [1, 0, -1]})", "I(2 * len % 3)"),
         *("bs(len, knots=[4, 6])", "cr(len, df=3) - 1", "I((len > 3).astype(int))"),
+        *("scale(data=len)", "I(sum([len, w]))", "I(len / sum(len))"),
         *("I(cond.str.len())", "I(len.map(lambda v: v * v))", "poly(len, 2)[:, 0]"),
     ],
 )
 def test_formulaics_own_idioms_keep_their_meaning(side):
     rows = ROWS.assign(np=0.0) if side.startswith("np") else ROWS  # a column hides no function
     np.testing.assert_allclose(fixed(side, rows).values, model_matrix(side, ROWS).astype(float))
+
+
+def test_a_fit_can_be_saved_and_loaded():
+    fit = lmer("rt ~ np.log(len) + C(cond, sum) + ns(w, 2) + (1 | subj)", ROWS, weights="w")
+    np.testing.assert_allclose(pickle.loads(pickle.dumps(fit)).predict(ROWS), fit.fitted)
+
+
+@pytest.mark.parametrize("backend", ["numpy_nullable", "pyarrow"])
+def test_the_storage_of_text_and_truth_values_changes_nothing(backend):
+    side = 'late + C(cond, sum) + factor(w) + I(!late & group %in% c("L1")) + ifelse(late, len, 0)'
+    stored = ROWS.convert_dtypes(dtype_backend=backend).set_index("subj", drop=False)
+    assert fixed(side, stored).names == fixed(side).names
+    np.testing.assert_array_equal(fixed(side, stored).values, fixed(side).values)
 
 
 def test_a_column_takes_the_place_of_a_constant():

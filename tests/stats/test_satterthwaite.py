@@ -85,6 +85,8 @@ def test_only_a_test_pays_for_the_degrees_of_freedom(monkeypatch):
     assert "Pr(" not in fit.summary()
     monkeypatch.undo()
     x = fit.t_tests().loc["x"]
+    assert "Use reml=True" in fit.summary(tests=True)
+    assert "Use reml=True" not in lmer(BASE, DATA, reml=True).summary(tests=True)
     shown = " ".join(f"{value:.5g}" for value in x[:5])
     assert "df t value Pr(>|t|)" in " ".join(fit.summary(tests=True).split())
     assert f"x {shown}" in " ".join(fit.summary(tests=True).split())

@@ -117,6 +117,7 @@ def _matched(
     """Match arguments as R does: the named ones first, and then the others in their order."""
     parameters = inspect.signature(function).parameters
     spellings = {_in_rs_spelling(name): name for name in parameters}
+    spellings["data"] = "x"  # formulaic's name for it
     unnamed, named = _split_arguments(node, parts)
     named = {spellings.get(keyword, keyword): value for keyword, value in named.items()}
     for name, parameter in parameters.items():
@@ -165,7 +166,7 @@ def _pick(values: Any, index: Any, of_column: bool) -> Any:
 def _in_python(node: Node, parts: list[Any], table: pd.DataFrame, memory: Memory) -> Any:
     parts = [part.values if isinstance(part, Factor) else part for part in parts]
     if node.kind == "attribute":
-        return getattr(parts[0], node.value)
+        return getattr(parts[0] if parts else np, node.value)
     if node.kind == "python":
         stateless = {name: R_FUNCTIONS[name] for name in (*functions.ELEMENTWISE, "log")}
         names = (

@@ -41,6 +41,11 @@ def _log(x: Any, base: float = np.e) -> Any:
     return np.log(number(x)) / np.log(base)
 
 
+def _sum(x: Any, *, na_rm: bool = False, memory: Memory) -> Any:
+    is_pythons = isinstance(x, list | tuple)  # sum([a, b]) adds up columns
+    return sum(x) if is_pythons else _of_all(np.sum)(x, na_rm=na_rm, memory=memory)
+
+
 def _quantile(x: Any, probs: Any = None, *, na_rm: bool = False, memory: Memory) -> Any:
     shares = np.linspace(0, 1, 5) if probs is None else probs
     return _of_all(lambda values: np.quantile(values, shares))(x, na_rm=na_rm, memory=memory)
@@ -139,7 +144,7 @@ ELEMENTWISE = {
     "pnorm": special.ndtr,
 }
 SUMMARIES = {
-    **{name: getattr(np, name) for name in ("mean", "median", "min", "max", "sum")},
+    **{name: getattr(np, name) for name in ("mean", "median", "min", "max")},
     "sd": lambda values: np.std(values, ddof=1),
     "var": lambda values: np.var(values, ddof=1),
 }
@@ -152,6 +157,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "as.logical": lambda x: truth(x),
     "c": _combine,
     "log": _log,
+    "sum": _sum,
     "round": lambda x, digits=0: np.round(number(x), digits),
     "pmin": lambda x, y: np.minimum(number(x), number(y)),
     "pmax": lambda x, y: np.maximum(number(x), number(y)),

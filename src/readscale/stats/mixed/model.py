@@ -154,6 +154,8 @@ class MixedModel:
         The columns are `estimate`, `std_error`, `df`, `t_value`, `p_value`, and the `low` and
         `high` ends of an interval at `level`. To test weighted sums of coefficients instead, give
         `contrasts` such as {"condb": 1, "condc": -1}, or a list of them.
+
+        Fit with `reml=True` for these. By ML, few readers or items make the p-values too small.
         """
         if not (isinstance(level, float) and 0 < level < 1):
             raise ReadscaleError(f"level must lie between 0 and 1, as 0.95 does, and not {level}.")

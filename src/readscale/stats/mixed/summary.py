@@ -45,6 +45,8 @@ def summarise(model: Any, tests: bool) -> Summary:
         f"Number of obs: {model.n_rows}, groups: {groups}",
         f"{title}:\n{fixed.to_string(float_format='{:.5g}'.format)}",
     ]
+    if tests and not model.reml:
+        sections.append("With few readers or items, these p-values are too small. Use reml=True.")
     if codings := codings_of(model.design):
         sections.append("\n ".join(["Factors:", *dict.fromkeys(map(str, codings))]))
     if model.singular:

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, Literal
 
-import numpy as np
 import pandas as pd
 
 from readscale.errors import ReadscaleError
@@ -46,6 +45,7 @@ class Node:
     """A node is one part of an expression. Two are equal if they mean the same.
 
     A `call` has the function's name as its value. `attribute`, `method` and `python` are Python.
+    An attribute without a part is one of NumPy's.
     """
 
     kind: Literal["name", "constant", "operator", "call", "index", "attribute", "method", "python"]
@@ -176,7 +176,7 @@ class _Reader:
             return Node("name", name, text=name)
         owner, *attributes = name.split(".")
         if owner == "np" and attributes:
-            return _attributes(Node("constant", np, text=owner), attributes)
+            return _attributes(Node("attribute", attributes[0]), attributes[1:])
         if attributes and owner != "contr" and hasattr(pd.Series, attributes[0]):  # x.mean()
             return _attributes(Node("name", owner, text=owner), attributes)
         call = Node("call", name, *self._arguments())
