@@ -10,6 +10,8 @@ import pandas as pd
 from readscale.regression.forms import USUAL
 from readscale.regression.protocol import STANDARD_EXCLUSIONS, names_in, split_lag
 
+# `readscale.analyse` puts all its models in this one family, so that they share their rows.
+ONLY_FAMILY = "models"
 Role = Literal["key", "variant", "outcome", "caveat", "training", "method", "scoring", "mlflow"]
 # A run is a fit's params and metrics, as MLflow holds them.
 Runs = Sequence[Mapping[str, Any]]

@@ -102,6 +102,15 @@ def test_categories_are_centred_as_if_each_text_had_an_intercept(table):
     assert found["class_verb"] == pytest.approx(fit.params["kind[T.verb]"])
 
 
+def test_a_formula_may_be_written_as_in_r(table):
+    formula = (
+        "C(class, sum) + scale(depth, scale = F) + I(depth - 2 > 0 & sentence_last) + predictors"
+    )
+    found = slopes(analyse(table, {"formula": formula, "lags": 0}, ["class", "depth"]))
+    assert found.filter(like="scale").item() == pytest.approx(9, abs=0.6)
+    assert found.filter(like="sum").tolist() == pytest.approx([-25 / 3] * 2, abs=1.5)
+
+
 def test_a_covariate_needs_no_model(table):
     report = analyse(table, {"predictors": "depth"}, ["depth"], scores=None, figures="report")
     assert slopes(report)["depth0"] == pytest.approx(9, abs=2)

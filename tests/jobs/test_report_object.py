@@ -78,8 +78,8 @@ def test_the_summary_names_the_best_model_and_the_peak(report):
     assert report.summary.startswith(
         "The best model for self-paced reading time in your table is true"
     )
-    assert "Larger models do worse." in report.summary
-    assert "perplexity per word" in report.summary
+    assert "larger models do worse." in report.summary
+    assert "No peak is seen" in report.summary  # the true scores have the lowest perplexity
     shown = report._repr_html_()
     assert shown.index("The best model") < shown.index("<svg")
 
@@ -140,7 +140,7 @@ def test_panels_are_chosen_and_ordered_and_families_keep_their_colours():
     cells = [
         {"language": code, "family": f} for code in ("en", "fi", "de") for f in ("a", "b", "b")
     ]
-    given = runs(*cells)
+    given = runs(*(cell | {"ppl_word": 9.0 + at} for at, cell in enumerate(cells)))
     for run in given[::3]:
         del run["parameters"]  # so the first family is not in the figure of sizes
     study = {"corpora": {"c": {"title": "C"}}}
@@ -151,7 +151,7 @@ def test_panels_are_chosen_and_ordered_and_families_keep_their_colours():
         "German",
         "English",
     ]
-    assert float(re.search(r'width="(\d+)"', svg)[1]) == pytest.approx(216, abs=2)
+    assert float(re.search(r' width="([\d.]+)"', svg)[1]) == pytest.approx(216, abs=2)
 
     def colours(name):
         scale = report.figure(name).to_dict()["spec"]["layer"][1]["encoding"]["color"]["scale"]
@@ -173,7 +173,7 @@ def test_the_command_takes_a_style_and_points_out_a_slip(table, cli, tmp_path, m
     assert (code, re.findall("No figure has the label '(.*)'", err)) == (0, ["ture"])
     svg = Path("out/figures/svg/table.self_paced.wilcox2023.perplexity.svg").read_text()
     assert "Truth" in texts(svg)
-    assert float(re.search(r'width="(\d+)"', svg)[1]) == pytest.approx(288, abs=1)
+    assert float(re.search(r' width="([\d.]+)"', svg)[1]) == pytest.approx(288, abs=1)
 
 
 def test_a_project_whose_run_did_not_finish_is_refused(project, table, tmp_path):

@@ -84,7 +84,7 @@ def test_the_page_works_offline_in_a_browser(project, tmp_path):
     ]
     for said in (
         "The best model for self-paced reading time in toy is near",
-        "It is clearly better than every other model. Larger models do worse.",
+        "It is clearly better than every other model. On the whole, larger models do worse.",
         "Of the study's claims, 1 is supported.",
         "p is one-sided",
         "Larger <b>fits</b> worse.",

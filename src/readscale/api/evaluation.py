@@ -10,6 +10,7 @@ import pandas as pd
 from readscale.api.frames import saving_frames
 from readscale.api.models import File, Model, in_memory, is_name, is_pair
 from readscale.errors import ReadscaleError
+from readscale.results import ONLY_FAMILY
 
 if TYPE_CHECKING:
     from readscale.report.report import Report
@@ -85,7 +86,7 @@ def analyse(
     >>> slopes[["surprisal", "depth"]].round().tolist()
     [10.0, 8.0]
     """
-    from readscale.config.adhoc import FAMILY, table_study
+    from readscale.config.adhoc import table_study
     from readscale.pipeline.in_memory import run_study
 
     if language is None:
@@ -106,7 +107,7 @@ def analyse(
         others = {"scoring": {"context": context, "boundary_correction": boundary_correction}}
         others["figures"] = dict(figure_style or {})
         study = table_study(corpus, language, entries, _own_scores(scores), protocol, others)
-        names = list(study.families[FAMILY].models)
+        names = list(study.families[ONLY_FAMILY].models)
         report = run_study(study, {names[at]: scorer for at, scorer in held.items()})
     if figures:
         report.save(figures)

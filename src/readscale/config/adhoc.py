@@ -11,9 +11,7 @@ from readscale.config.study import Study
 from readscale.corpora.formats import TABLE_SUFFIXES
 from readscale.errors import ReadscaleError
 from readscale.regression.protocol import Protocol
-
-# All the models are one family, so that they share their rows.
-FAMILY = "models"
+from readscale.results import ONLY_FAMILY
 
 
 def table_study(
@@ -38,7 +36,7 @@ def table_study(
         {
             "study": "evaluate",
             "corpora": {"table": {"title": "Your table", "languages": language, **corpus}},
-            "families": {FAMILY: {"languages": language, "models": named or [NO_MODEL]}},
+            "families": {ONLY_FAMILY: {"languages": language, "models": named or [NO_MODEL]}},
             "protocols": _named_protocols(protocols),
             "analyses": {"differences": {"all_pairs": True}},
             **others,

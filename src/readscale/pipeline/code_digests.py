@@ -56,6 +56,7 @@ EXEMPT = (
     "pipeline.fitted_rows",
     "pipeline.in_memory",
     "stats.mixed.comparison",
+    "stats.mixed.satterthwaite",
     "stats.mixed.summary",
 )
 

@@ -3,6 +3,7 @@
 import ast
 import keyword
 import re
+from functools import cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
@@ -56,14 +57,24 @@ def names_in(expression: str) -> list[str]:
     )
 
 
+@cache
+def _columns_in(right_side: str, covariates: tuple[str, ...]) -> list[str]:
+    """List a formula's columns. Inside a function, R has names such as `F` that are none."""
+    if not re.search(r"\w\(", right_side):
+        return names_in(right_side)
+    from readscale.stats.mixed.formula import columns_in
+
+    return columns_in(right_side, covariates)
+
+
 def split_lag(name: str) -> tuple[str, int]:
     found = re.fullmatch(r"(.+)_lag(\d+)", name)
     return (found[1], int(found[2])) if found else (name, 0)
 
 
-def _check_names(expression: str, info: ValidationInfo, *extra: str) -> None:
+def _check_names(names: list[str], info: ValidationInfo, *extra: str) -> None:
     known, with_lags = (*extra, *COMPUTED, *COVARIATES), (*info.data.get("covariates", ()), *LAGGED)
-    for name in names_in(expression):
+    for name in names:
         if name not in known and split_lag(name)[0] not in with_lags:
             choices = ", ".join([*(f"{base}[_lagN]" for base in with_lags), *known])
             raise ValueError(f"there is no column {name}. Choices: {choices}. {HOW_TO_KEEP}")
@@ -74,8 +85,10 @@ def _formula(right_side: str, info: ValidationInfo) -> str:
 
     if "~" in right_side:
         raise ValueError("give only what follows the ~")
-    _check_names(right_side, info, PLACEHOLDER)
+    if re.search(r"\boffset\(", right_side):
+        raise ValueError("a protocol takes no offset. Subtract it from the times in your table")
     try:
+        _check_names(_columns_in(right_side, info.data.get("covariates", ())), info, PLACEHOLDER)
         parsed = parse_formula(f"time ~ {right_side}")
         fixed = terms_of(parsed.fixed)
     except ReadscaleError as error:
@@ -92,7 +105,7 @@ def _condition(condition: str, info: ValidationInfo) -> str:
         ast.parse(condition, mode="eval")
     except SyntaxError:
         raise ValueError("write a condition such as `time < 100 or has_digit`") from None
-    _check_names(condition, info)
+    _check_names(names_in(condition), info)
     if re.search(r"\b(reader|text)\s*([=!]=|(not )?in\b)[\s(\[]*\d", condition):
         raise ValueError("readers and texts are named by strings, as in `reader == '3'`")
     return condition
@@ -217,7 +230,16 @@ class Protocol(Schema):
     @property
     def is_mixed(self) -> bool:
         """Say whether it fits a linear mixed model to readers' own times."""
-        return (self.estimator_name, self.rows) == ("linear", "readers") and "|" in self.right_side
+        if (self.estimator_name, self.rows) != ("linear", "readers") or not self.formula:
+            return False
+        from readscale.stats.mixed.formula import parse_formula
+
+        return bool(parse_formula(f"time ~ {self.formula}").random)
+
+    @property
+    def uses_r_logic(self) -> bool:
+        """Say whether the formula has a function that readscale 0.1.0 read by Python's rules."""
+        return bool(re.search(r"\b(I|C|factor|exp10)\(|&", self.right_side))
 
     @property
     def method(self) -> str:
@@ -246,7 +268,7 @@ class Protocol(Schema):
         """List the corpus's columns that are in either regression."""
         if self.published_table:
             return []
-        return [*names_in(self.right_side), *self.terms(self.tested_covariates)]
+        return [*_columns_in(self.right_side, self.covariates), *self.terms(self.tested_covariates)]
 
     def recorded_settings(self) -> dict[str, Any]:
         """Give the settings that a fit records as `protocol.KEY`: those that its estimator read."""

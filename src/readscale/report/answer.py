@@ -152,7 +152,7 @@ def _trends(trends: pd.DataFrame | None, cells: pd.DataFrame) -> Iterator[str]:
             limits += [f"in {_languages(lines['language'])}"] * has_languages
             places.append((family, ", ".join(limits)))
         if places and is_one:
-            yield f"Larger models do {verb} {places[0][1]}".strip() + "."
+            yield f"On the whole, larger models do {verb} {places[0][1]}".strip() + "."
         elif places:
             names = listed(f"{name} ({limits})" if limits else name for name, limits in places)
             families = "families" if len(places) > 1 else "family"

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from itertools import combinations
 from typing import Any
 
 import altair as alt
@@ -18,13 +17,13 @@ from readscale.report.style import (
     Palette,
     Pen,
     log_axis,
+    model_names,
     tooltip,
     with_labels,
     zero_line,
 )
 from readscale.results import DATA, distinct_names, is_plain
 
-MOST_NAMES = 6
 ABOUT = {"model": "Model", "family": "Family", "context": "Context", "labels": "Caveats"}
 BARS = {"bar_low": "Bar from", "bar_high": "Bar to"}
 KEPT = ["panel", "series", *ABOUT, "line", "order", "published", "outside"]
@@ -145,22 +144,7 @@ def _dll_layers(axis: Axis, y: str, points: pd.DataFrame, pen: Pen) -> list[Any]
         strokeDash=alt.StrokeDash("published:N", scale=dashes, legend=None),
     )
     layers = [zero_line(), _bars(base, pen), lines, *_markers(base, points, pen, titles | BARS)]
-    is_in_legend = (points["model"] == points["series"]).all()
-    if axis.line_per == "family" and not is_in_legend and _has_room_for_names(points, y):
-        names = base.mark_text(dy=-9, align="center", fontSize=pen.font_size)
-        layers.append(names.encode(text="model:N"))
-    return layers
-
-
-def _has_room_for_names(points: pd.DataFrame, column: str) -> bool:
-    if len(points) > MOST_NAMES:
-        return False
-    x, y = np.log(points["order"].to_numpy(float)), points[column].to_numpy(float)
-    height = max(0, points["bar_high"].max()) - min(0, points["bar_low"].min())
-    return not any(
-        abs(x[a] - x[b]) <= 0.2 * np.ptp(x) and abs(y[a] - y[b]) < 0.05 * height
-        for a, b in combinations(range(len(points)), 2)
-    )
+    return layers + (model_names(points, axis.column, pen) if axis.line_per == "family" else [])
 
 
 def _coefficient_figures(

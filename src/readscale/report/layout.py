@@ -13,6 +13,7 @@ from readscale.figure_settings import FigureSettings, Style, is_called
 from readscale.languages import LANGUAGE_NAMES
 from readscale.report.render import width_of
 from readscale.report.style import COLOURS, SHAPES, Figure, Pen
+from readscale.results import ONLY_FAMILY
 
 FONT, FONT_SIZE = "Liberation Sans, Arial, Helvetica, sans-serif", 11
 LETTER_WIDTH = 0.52  # an average, as a share of the font's size
@@ -168,5 +169,6 @@ def _pen(figure: Figure, points: pd.DataFrame, style: Style, size: float) -> Pen
     def scale(values: list[str]) -> Any:
         return alt.Scale(domain=shown, range=[values[places[name] % len(values)] for name in shown])
 
-    colour = alt.Color("series:N", scale=scale(COLOURS), title=title)
-    return Pen(colour, alt.Shape("series:N", scale=scale(SHAPES), title=title), shown, label, size)
+    legend: dict[str, Any] = {"legend": None} if shown == [ONLY_FAMILY] else {"title": title}
+    colour = alt.Color("series:N", scale=scale(COLOURS), **legend)
+    return Pen(colour, alt.Shape("series:N", scale=scale(SHAPES), **legend), shown, label, size)

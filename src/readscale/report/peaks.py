@@ -17,6 +17,7 @@ from readscale.report.style import (
     Pen,
     capitalised,
     log_axis,
+    model_names,
     tooltip,
     with_labels,
 )
@@ -92,6 +93,7 @@ def _layers(points: pd.DataFrame, pen: Pen) -> list[Any]:
         bars.encode(x=x, y="bar_low:Q", y2="bar_high:Q", color=pen.colour),
         marked.mark_point(filled=True, size=36, opacity=1).transform_filter("!datum.outside"),
         marked.mark_point(fill="white", size=30, opacity=1).transform_filter("datum.outside"),
+        *model_names(points, "perplexity", pen),
     ]
 
 

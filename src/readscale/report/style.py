@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 from typing import Any
 
 import altair as alt
+import numpy as np
 import pandas as pd
 
 from readscale.report.lines import common_labels
@@ -12,6 +14,7 @@ from readscale.report.lines import common_labels
 # Okabe and Ito's palette, with grey for its yellow, which is faint on white.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"]
 SHAPES = ["circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "triangle-right"]
+MOST_NAMES = 6
 OUTSIDE_REMARK = "Hollow points: a model outside its training languages."
 
 
@@ -78,6 +81,25 @@ def log_axis(points: pd.DataFrame, column: str, title: str | None) -> Any:
 def zero_line() -> Any:
     zero = alt.Chart().transform_aggregate(rows="count()").mark_rule(color="#888", strokeWidth=0.7)
     return zero.encode(y=alt.datum(0))
+
+
+def model_names(points: pd.DataFrame, x: str, pen: Pen) -> list[Any]:
+    """Make a layer that names each point above its bar, unless there is no room or no need."""
+    if len(points) > MOST_NAMES or (points["model"] == points["series"]).all():
+        return []
+    places, tops = np.log(points[x].to_numpy(float)), points["bar_high"].to_numpy(float)
+    height = tops.max() - min(0, points["bar_low"].min())
+    if any(
+        abs(places[a] - places[b]) <= 0.2 * np.ptp(places)
+        and abs(tops[a] - tops[b]) < 0.05 * height
+        for a, b in combinations(range(len(points)), 2)
+    ):
+        return []
+    # The names at the ends lean inwards, so that they stay off the axis.
+    across = f"scale('x', datum.{x}) / width" if points["panel"].nunique() == 1 else "0.5"
+    side = alt.expr(f"{across} < 0.15 ? 'left' : {across} > 0.85 ? 'right' : 'center'")
+    names = alt.Chart().mark_text(dy=-pen.font_size, align=side, fontSize=pen.font_size)
+    return [names.encode(x=f"{x}:Q", y="bar_high:Q", text="model:N")]
 
 
 def tooltip(points: pd.DataFrame, titles: Mapping[str, str]) -> list[Any]:

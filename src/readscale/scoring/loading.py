@@ -230,5 +230,5 @@ def _digest_weights(model: Any) -> str:
     for _, weight in sorted(model.named_parameters()):
         if not weight.is_meta:
             values = weight.flatten()[:: max(1, weight.numel() // 256)]
-            digest.update(values.float().cpu().numpy().tobytes())
+            digest.update(values.detach().float().cpu().numpy().tobytes())
     return digest.hexdigest()[:16]

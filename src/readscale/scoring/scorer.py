@@ -12,7 +12,7 @@ from readscale.errors import ReadscaleError
 from readscale.scoring.batches import WindowReader
 from readscale.scoring.distributions import Request
 from readscale.scoring.ledger import NOTHING, Entry, Ledger, refund_column, word_scores
-from readscale.scoring.model import UNSTATED_WINDOW, LanguageModel, non_finite
+from readscale.scoring.model import UNSTATED_WINDOW, LanguageModel, non_finite, quiet
 from readscale.scoring.passages import Passage, cut_passages
 from readscale.scoring.scores import Scores
 from readscale.scoring.settings import Context, Entropy, Scoring, Variant
@@ -176,7 +176,8 @@ class _Scorer:
             )
         if self.start is None:
             notes.append("There is no start token, so a passage's first word has no score.")
-        token = None if self.start is None else self.model.tokenizer.decode([self.start])
+        with quiet():  # Pythia's tokenizer warns of a setting that one token does not need
+            token = None if self.start is None else self.model.tokenizer.decode([self.start])
         return variant.model_dump() | {
             "boundary_correction": variant.boundary_correction and not obstacle,
             "start_token": token or "none",

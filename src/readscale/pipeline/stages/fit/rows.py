@@ -63,6 +63,8 @@ class Planner:
         scored = [stored.table["uncorrected"].notna() for stored in scores]
         selections = select_rows(observations, predictors, scored, comparison.protocol)
 
+        if comparison.protocol.uses_r_logic:  # so that only such fits are stale after an upgrade
+            settings = [settings, "R's rules"]
         method = protocols[0].method
         method_id = self.spec.methods[method]
         shared = digest(method_id, settings, *data)
