@@ -52,6 +52,8 @@ def test_several_contexts_give_the_rows_once_for_each(tiny, words):
     assert scored["word"].tolist() == words["word"].tolist() * 2
     with pytest.raises(ReadscaleError, match="has a column surprisal already"):
         readscale.score(words.assign(surprisal=0), tiny())
+    with pytest.raises(ReadscaleError, match=r"row 2: the word is empty.*keep_default_na=False"):
+        readscale.score(words.replace({"word": {"dog": None}}), tiny())
 
 
 def test_a_held_model_gives_its_folders_scores_and_is_left_as_it_was(held, words):

@@ -10,6 +10,8 @@ import pandas as pd
 
 from readscale.errors import ReadscaleError, first_line
 
+LOST_WORD = " pandas reads words such as None as missing, unless you pass keep_default_na=False."
+
 
 @contextmanager
 def saving_frames() -> Iterator[Callable[[pd.DataFrame, str], Path]]:
@@ -27,4 +29,6 @@ def saving_frames() -> Iterator[Callable[[pd.DataFrame, str], Path]]:
         try:
             yield save
         except ReadscaleError as error:
-            raise ReadscaleError(str(error).replace(f"{folder}{os.sep}", "")) from None
+            said = str(error).replace(f"{folder}{os.sep}", "")
+            is_lost_word = said != str(error) and "the word is empty" in said
+            raise ReadscaleError(said + LOST_WORD * is_lost_word) from None
