@@ -1,6 +1,5 @@
 """The commands for a project and its studies."""
 
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +9,7 @@ from typer import Argument, Option
 
 from readscale.commands import Many
 from readscale.console import say
-from readscale.errors import ReadscaleError, without_credentials
+from readscale.errors import without_credentials
 
 app = typer.Typer()
 
@@ -70,22 +69,20 @@ def compare(
 @app.command()
 def ui(port: Annotated[int, Option(help="On this machine.")] = 5000) -> None:
     """Bring MLflow up to date, and serve its pages."""
-    from readscale.pipeline import folders, specs
-    from readscale.pipeline.stages import track
-    from readscale.tracking.store import connect, ui_command
+    from readscale.project.ui import serve
 
-    page = "experiments"
-    try:
-        spec = specs.TrackSpec.load()
-        with connect(folders.local(), spec.name) as tracker:
-            # By itself, MLflow opens on a page about traces.
-            page = f"experiments/{tracker.experiment}/runs?workflowType=machine_learning"
-        track.sync(spec)
-    except ReadscaleError as error:
-        say(f"Warning: showing only the runs that MLflow already has. {error}")
-    command = ui_command(folders.local(), port)
-    say(f"Open http://127.0.0.1:{port}/#/{page}")
-    os.execv(command[0], command)
+    serve(port)
+
+
+@app.command()
+def experiments(
+    metric: Annotated[str, Option(help="dll_per_row or ppl_word.")] = "dll_per_row",
+    commits: Annotated[int, Option(min=1, help="How many commits back to look.")] = 1,
+) -> None:
+    """Compare DVC's experiments, in a table that has a row for each cell."""
+    from readscale.project.experiments import show
+
+    show(metric, commits)
 
 
 @app.command()

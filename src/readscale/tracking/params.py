@@ -6,9 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from readscale.errors import without_credentials
+from readscale.labels import Label, split_labels
 
 VERSION_TAG = "readscale.version"
 LONGEST_PARAM = 6000  # characters, in MLflow
+# Pimentel & Meister's file names give Pythia's sizes in tenths of a billion. Those names are the
+# ids in the catalogue and in stored fits, whose fingerprints hold them, so they are corrected here.
+PUBLISHED_IDS = {
+    "pythia-14b": "pythia-1.4b",
+    "pythia-28b": "pythia-2.8b",
+    "pythia-69b": "pythia-6.9b",
+    "pythia-120b": "pythia-12b",
+}
 
 
 @dataclass(frozen=True)
@@ -21,6 +30,7 @@ class Run:
     tags: Mapping[str, str]
     artifacts: Mapping[str, Path] = field(default_factory=dict)
     curves: Mapping[str, Sequence[tuple[int, float]]] = field(default_factory=dict)  # by step
+    corpus_counts: Mapping[str, int] = field(default_factory=dict)  # of its texts, words and so on
 
     @property
     def logged_params(self) -> dict[str, str]:
@@ -32,13 +42,22 @@ class Run:
 
 
 def as_logged(params: Mapping[str, Any]) -> dict[str, str]:
-    return {
+    texts = {
         key: without_credentials(
             ", ".join(map(str, value)) if isinstance(value, list) else str(value)
         )
         for key, value in params.items()
         if value not in (None, "", [])
     }
+    return corrected(texts)
+
+
+def corrected(params: Mapping[str, str]) -> dict[str, str]:
+    """Give the params with the model's true id, where a published file's name misstates it."""
+    model_id = PUBLISHED_IDS.get(params.get("model_id", ""))
+    if model_id and Label.PUBLISHED in split_labels(params.get("labels", "")):
+        return {**params, "model_id": model_id}
+    return dict(params)
 
 
 def as_run(record: Mapping[str, Any], fingerprint: str) -> dict[str, Any]:

@@ -13,11 +13,13 @@ from typing import Any
 
 from mlflow.entities import Metric, Param, RunTag
 from mlflow.exceptions import MlflowException
+from mlflow.utils.mlflow_tags import MLFLOW_RUN_NAME
 from mlflow.utils.search_utils import SearchUtils
 
 from readscale.errors import ReadscaleError, first_line, invalid_choice
-from readscale.tracking import TRACKING_URI
-from readscale.tracking.params import VERSION_TAG, Run
+from readscale.tracking import TRACKING_URI, annotations
+from readscale.tracking.descriptions import LoggedReport
+from readscale.tracking.params import VERSION_TAG, Run, corrected
 from readscale.tracking.store import Tracker
 
 PAGE = 1000
@@ -25,15 +27,24 @@ ABANDONED_SECONDS = 3600
 
 
 def sync_runs(
-    tracker: Tracker, runs: Sequence[Run], on_progress: Callable[[float], None] = lambda _: None
+    tracker: Tracker,
+    runs: Sequence[Run],
+    on_progress: Callable[[float], None] = lambda _: None,
+    report: LoggedReport | None = None,
 ) -> int:
-    """Log the runs that are absent, unfinished or altered, and return how many those were."""
+    """Log the runs that are absent, unfinished or altered, and return how many those were.
+
+    If a report was drawn from these runs, their descriptions link to its figures.
+    """
     existing, logged = _twins(tracker, runs), []
     for done, run in enumerate(runs, 1):
-        if keep := _keep_one(tracker, existing[run.fingerprint], run):
-            _update_tags(tracker, keep, run)
+        keep, deleted = _keep_one(tracker, existing[run.fingerprint], run)
+        if keep:
+            annotations.annotate(
+                tracker, _update_tags(tracker, keep, run), report, run.corpus_counts
+            )
         else:
-            _log(tracker, run)
+            _log(tracker, run, report, deleted)
             logged.append(run)
         on_progress(done / len(runs))
     # A collaborator may have logged the same meanwhile. Whoever ends later sees both.
@@ -49,15 +60,19 @@ def _twins(tracker: Tracker, runs: Sequence[Run]) -> dict[str, list[Any]]:
     twins = defaultdict(list)
     for kind in {run.tags["kind"] for run in runs}:
         # The pages of a search shift as a collaborator writes.
-        once = {found.info.run_id: found for found in _search(tracker, kind)}.values()
+        once = {found.info.run_id: found for found in search(tracker, kind)}.values()
         for found in sorted(once, key=lambda found: (found.info.start_time, found.info.run_id)):
             twins[found.data.tags.get("fingerprint")].append(found)
     return twins
 
 
-def _keep_one(tracker: Tracker, twins: Sequence[Any], run: Run) -> Any:
-    """Spares a collaborator's run that is being written, or that has their own numbers."""
+def _keep_one(tracker: Tracker, twins: Sequence[Any], run: Run) -> tuple[Any, list[Any]]:
+    """Give the twin that agrees with the run, if one does, and those that were deleted.
+
+    This spares a collaborator's run that is being written, or that has their own numbers.
+    """
     keep = next((found for found in twins if _agrees(tracker, found, run)), None)
+    deleted = []
     for found in twins:
         if found.info.status == "RUNNING":
             is_theirs = time.time() - found.info.start_time / 1000 < ABANDONED_SECONDS
@@ -66,14 +81,15 @@ def _keep_one(tracker: Tracker, twins: Sequence[Any], run: Run) -> Any:
         if found is not keep and (found.data.tags.get("writer") == tracker.writer or not is_theirs):
             with suppress(MlflowException):  # they may have deleted it first
                 tracker.client.delete_run(found.info.run_id)
-    return keep
+            deleted.append(found)
+    return keep, deleted
 
 
 def read_runs(tracker: Tracker, checksums: Sequence[str]) -> list[dict[str, Any]]:
     """The params and metrics of just these cells, in this order."""
     found = {
         run.data.tags.get("checksum"): run
-        for run in _search(tracker, "cell")
+        for run in search(tracker, "cell")
         if run.info.status == "FINISHED"
     }
     if absent := set(checksums) - set(found):
@@ -99,13 +115,13 @@ def query_runs(
         raise invalid_choice("--study", name, known)
     experiments = [known[name] for name in studies or known]
     try:
-        found = list(_search(tracker, "cell", condition, experiments))
+        found = list(search(tracker, "cell", condition, experiments))
     except MlflowException as error:
         if error.error_code != "INVALID_PARAMETER_VALUE":
             raise
         raise ReadscaleError(f"The filter is not valid: {first_line(error)}") from None
     if condition and not found:
-        _refuse_unknown_keys(condition, list(_search(tracker, "cell", "", experiments)))
+        _refuse_unknown_keys(condition, list(search(tracker, "cell", "", experiments)))
     return [
         (run.data.tags["checksum"], _flat(run)) for run in found if run.info.status == "FINISHED"
     ]
@@ -124,8 +140,12 @@ def _refuse_unknown_keys(condition: str, runs: Sequence[Any]) -> None:
 
 
 def _flat(run: Any) -> dict[str, Any]:
-    metrics = {key: _as_computed(value) for key, value in run.data.metrics.items()}
-    return dict(run.data.params | metrics, fingerprint=run.data.tags["fingerprint"])
+    metrics = {
+        key: _as_computed(value)
+        for key, value in run.data.metrics.items()
+        if key not in annotations.SIZE_METRICS
+    }
+    return dict(corrected(run.data.params) | metrics, fingerprint=run.data.tags["fingerprint"])
 
 
 def _as_computed(metric: float) -> float:
@@ -139,9 +159,10 @@ def _is_same_metric(logged: float | None, computed: float) -> bool:
     return math.isclose(_as_computed(logged), computed, rel_tol=1e-9)
 
 
-def _search(
+def search(
     tracker: Tracker, kind: str, condition: str = "", experiments: Sequence[str] = ()
 ) -> Iterator[Any]:
+    """Yield the runs of one kind, oldest first."""
     token = None
     while True:
         page = tracker.client.search_runs(
@@ -158,45 +179,56 @@ def _search(
 
 def _agrees(tracker: Tracker, found: Any, run: Run) -> bool:
     """Whatever a user added to the run in MLflow is theirs, and no disagreement."""
-    params, metrics = found.data.params, found.data.metrics
+    params, metrics = corrected(found.data.params), found.data.metrics
     return (
         found.info.status == "FINISHED"
         and found.data.tags.get("checksum") == run.checksum
         and all(params.get(key) == value for key, value in run.logged_params.items())
         and all(_is_same_metric(metrics.get(key), value) for key, value in run.metrics.items())
-        and (not run.artifacts or set(run.artifacts) <= set(_artifacts(tracker, found.info.run_id)))
+        and (
+            not run.artifacts or set(run.artifacts) <= set(artifacts_of(tracker, found.info.run_id))
+        )
     )
 
 
-def _update_tags(tracker: Tracker, found: Any, run: Run) -> None:
-    """Update a run's tags. Its input files can change, as when its corpus gains a language."""
+def _update_tags(tracker: Tracker, found: Any, run: Run) -> Any:
+    """Update a run's tags, and return it. Its input files can change, as when a corpus grows."""
     inputs = {key: value for key, value in run.tags.items() if key.startswith("dvc.")}
     is_ours = found.data.tags.get("writer") == tracker.writer  # others' files may not be pushed
     if is_ours and not inputs.items() <= found.data.tags.items():
         tags = [RunTag(key, value) for key, value in run.tags.items()]
         tracker.client.log_batch(found.info.run_id, tags=tags)
-    elif VERSION_TAG in run.tags.keys() - found.data.tags.keys():  # the first version had none
+        return tracker.client.get_run(found.info.run_id)
+    if VERSION_TAG in run.tags.keys() - found.data.tags.keys():  # the first version had none
         tracker.client.set_tag(found.info.run_id, VERSION_TAG, run.tags[VERSION_TAG])
+    return found
 
 
-def _artifacts(tracker: Tracker, run_id: str, folder: str | None = None) -> Iterator[str]:
+def artifacts_of(tracker: Tracker, run_id: str, folder: str | None = None) -> Iterator[str]:
     for entry in tracker.client.list_artifacts(run_id, folder):
-        yield from _artifacts(tracker, run_id, entry.path) if entry.is_dir else [entry.path]
+        yield from artifacts_of(tracker, run_id, entry.path) if entry.is_dir else [entry.path]
 
 
-def _log(tracker: Tracker, run: Run) -> None:
-    client, now = tracker.client, int(time.time() * 1000)
+def _log(tracker: Tracker, run: Run, report: LoggedReport | None, replaced: Sequence[Any]) -> None:
+    """Log a run. It takes over any name or description that a user gave a run that it replaces."""
+    client, now, params = tracker.client, int(time.time() * 1000), run.logged_params
     tags = dict(run.tags, fingerprint=run.fingerprint, checksum=run.checksum, writer=tracker.writer)
-    run_id = client.create_run(tracker.experiment, tags=tags, run_name=run.name).info.run_id
+    tags[MLFLOW_RUN_NAME] = run.name
+    for found in replaced:
+        tags |= annotations.users_edits(found, run.name)
+    tags |= annotations.changed_tags(params, tags, report)
+    name = tags.pop(MLFLOW_RUN_NAME)
+    run_id = client.create_run(tracker.experiment, tags=tags, run_name=name).info.run_id
     client.log_batch(
         run_id,
         metrics=[
             Metric(key, value, now, step)
-            for key, last in run.metrics.items()
+            for key, last in {**annotations.size_metrics(params), **run.metrics}.items()
             for step, value in run.curves.get(key, [(0, last)])
         ],
-        params=[Param(key, value) for key, value in run.logged_params.items()],
+        params=[Param(key, value) for key, value in params.items()],
     )
+    annotations.log_corpus(tracker, run_id, params, tags, run.corpus_counts)
     for name, path in run.artifacts.items():
         folder = PurePosixPath(name).parent
         client.log_artifact(run_id, str(path), str(folder) if folder.name else None)

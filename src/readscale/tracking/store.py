@@ -29,6 +29,7 @@ class Tracker:
     client: MlflowClient
     experiment: str  # its id
     writer: str  # tells this copy of the project from a collaborator's
+    database: Path | None = None  # its file, if the store is the project's own
 
 
 def tracking_uri(home: Path) -> str:
@@ -51,6 +52,7 @@ def connect(home: Path, experiment: str | None) -> Iterator[Tracker]:
     logging.getLogger("mlflow").setLevel(logging.ERROR)
     os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "2")  # the default takes minutes
     os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
+    os.environ.setdefault("MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR", "false")
     is_local = not os.environ.get(TRACKING_URI)
     with FileLock(home / "mlflow.lock"):
         try:
@@ -65,7 +67,8 @@ def connect(home: Path, experiment: str | None) -> Iterator[Tracker]:
             # A server decides where its artifacts go.
             location = (home / ARTIFACTS).as_uri() if is_database else None
             opened = _open_experiment(client, experiment, location) if experiment else ""
-            yield Tracker(client, opened, _writer(home / "writer"))
+            database = home / DATABASE if is_local else None
+            yield Tracker(client, opened, _writer(home / "writer"), database)
         except (MlflowException, SQLAlchemyError, sqlite3.Error, ModuleNotFoundError) as error:
             advice = (
                 f"If {home / DATABASE} is damaged, delete it: `dvc repro` rebuilds it."
@@ -77,10 +80,20 @@ def connect(home: Path, experiment: str | None) -> Iterator[Tracker]:
             raise ReadscaleError(without_credentials(message)) from None
 
 
+def rewrite_param(tracker: Tracker, run_id: str, key: str, value: str) -> bool:
+    """Change a param if the database is the project's own, and say whether it was changed.
+
+    MLflow has no call that does this, so on any other store the param stays as it is.
+    """
+    if tracker.database:
+        with closing(sqlite3.connect(tracker.database)) as database, database:
+            query = "UPDATE params SET value=? WHERE run_uuid=? AND key=?"
+            database.execute(query, (value, run_id, key))
+    return bool(tracker.database)
+
+
 def ui_command(home: Path, port: int) -> list[str]:
     uri = tracking_uri(home)
-    if uri.startswith("http"):
-        raise ReadscaleError(f"{TRACKING_URI} names a server, which has its own UI. Open that.")
     os.environ["MLFLOW_BACKEND_STORE_URI"] = uri  # a command line would show its password
     os.environ.setdefault("MLFLOW_SERVER_ENABLE_JOB_EXECUTION", "false")
     where = ["--host", "127.0.0.1", "--port", str(port), "--workers", "1"]

@@ -200,6 +200,7 @@ pythia-published:
     pythia-70m: {id: pythia-70m, parameters: 70e6, training_tokens: *pile}
     pythia-160m: {id: pythia-160m, parameters: 160e6, training_tokens: *pile}
     pythia-410m: {id: pythia-410m, parameters: 410e6, training_tokens: *pile}
+    # These ids are the files' names. Results give the true ones: see tracking/params.py.
     pythia-1.4b: {id: pythia-14b, parameters: 1.4e9, training_tokens: *pile}
     pythia-2.8b: {id: pythia-28b, parameters: 2.8e9, training_tokens: *pile}
     pythia-6.9b: {id: pythia-69b, parameters: 6.9e9, training_tokens: *pile}

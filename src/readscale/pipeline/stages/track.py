@@ -16,14 +16,18 @@ from readscale.pipeline.codecs import DAMAGE
 from readscale.pipeline.fingerprints import digest
 from readscale.pipeline.specs import TrackSpec
 from readscale.pipeline.store import MODELS, TABLES
-from readscale.tracking.params import VERSION_TAG, Run
+from readscale.tracking.names import run_name
+from readscale.tracking.params import VERSION_TAG, Run, as_logged
 from readscale.version import VERSION
 
 if TYPE_CHECKING:
+    from readscale.tracking.descriptions import LoggedReport
     from readscale.tracking.store import Tracker
 
 FORMAT = 1  # of the run list, and of the report's source
 RunList = dict[str, Any]
+# MLflow gets only these parts of a corpus's summary, since a licence may cover its words and times.
+CORPUS_COUNTS = ("languages", "texts", "words", "readers")
 
 
 def run(spec: TrackSpec) -> None:
@@ -36,11 +40,13 @@ def run(spec: TrackSpec) -> None:
 
 def sync(spec: TrackSpec) -> RunList:
     """Log what MLflow lacks, and return the run list."""
-    from readscale.tracking.runs import sync_runs  # only now, as MLflow takes seconds
+    from readscale.tracking.reports import update_experiments  # only now, as MLflow takes seconds
+    from readscale.tracking.runs import sync_runs
     from readscale.tracking.store import connect
 
     commit, md5 = _git_commit(), cache(_md5)  # many cells share an input
-    cells = [_cell_run(Path(name), commit, md5) for name in spec.results]
+    corpora = {c: TABLES.read(folders.corpus_file(c, "words")).record for c in spec.corpora}
+    cells = [_cell_run(Path(name), corpora, commit, md5) for name in spec.results]
     models = [
         _training_run(Path(folder), params, commit) for folder, params in spec.trained.items()
     ]
@@ -48,22 +54,31 @@ def sync(spec: TrackSpec) -> RunList:
         "format": FORMAT,
         "study": spec.name,
         "runs": [{"fingerprint": run.fingerprint, "checksum": run.checksum} for run in cells],
-        "corpora": {c: TABLES.read(folders.corpus_file(c, "words")).record for c in spec.corpora},
+        "corpora": corpora,
     }
     with connect(folders.local(), spec.name) as tracker:
+        report = _sync_report(tracker, run_list)
         with progress("Logging to MLflow") as advance:
-            count = sync_runs(tracker, [*cells, *models], advance)
-        log_report(tracker, run_list)
+            count = sync_runs(tracker, [*cells, *models], advance, report)
+        update_experiments(tracker)
     say(f"track: {count} logged, {len(cells) + len(models) - count} already in MLflow")
     return run_list
 
 
 def log_report(tracker: "Tracker", run_list: RunList) -> None:
+    """Log a report that has just been drawn, and link its runs to its figures."""
+    from readscale.tracking.reports import link_runs
+
+    if report := _sync_report(tracker, run_list):
+        link_runs(tracker, report, {run["fingerprint"] for run in run_list["runs"]})
+
+
+def _sync_report(tracker: "Tracker", run_list: RunList) -> "LoggedReport | None":
     """Attach the report to a run for the whole study, if it was drawn from these runs."""
-    from readscale.tracking.runs import sync_runs
+    from readscale.tracking.reports import sync_report
 
     if _source_of_report() != digest(run_list):
-        return
+        return None
     files = sorted(path for path in folders.REPORTS.rglob("[!.]*") if path.is_file())
     artifacts = {path.relative_to(folders.REPORTS).as_posix(): path for path in files}
     count = len(run_list["runs"])
@@ -76,24 +91,24 @@ def log_report(tracker: "Tracker", run_list: RunList) -> None:
         tags=_tags("study", _git_commit(), VERSION),
         artifacts=artifacts,
     )
-    sync_runs(tracker, [study])
+    return sync_report(tracker, study)
 
 
-def _cell_run(path: Path, commit: str, md5: Callable[[Path], str]) -> Run:
+def _cell_run(
+    path: Path, summaries: Mapping[str, Any], commit: str, md5: Callable[[Path], str]
+) -> Run:
     result = TABLES.read(path)
-    record = result.record
-    files = {
-        table: folders.corpus_file(record["params"]["corpus"], table)
-        for table in folders.CORPUS_TABLES
-    }
+    record, corpus = result.record, result.record["params"]["corpus"]
+    files = {table: folders.corpus_file(corpus, table) for table in folders.CORPUS_TABLES}
     files |= {"surprisal": Path(record["surprisal_file"]), "result": path}
     return Run(
         fingerprint=result.fingerprint,
         checksum=result.checksum,
-        name=record["name"],
+        name=run_name("cell", as_logged(record["params"])),
         params=record["params"],
         metrics=record["metrics"],
         tags=_tags("cell", commit, result.version) | _file_tags(files, md5),
+        corpus_counts={key: summaries[corpus][key] for key in CORPUS_COUNTS},
     )
 
 
@@ -107,7 +122,7 @@ def _training_run(folder: Path, params: dict[str, Any], commit: str) -> Run:
     return Run(
         fingerprint=digest(model.fingerprint, params),
         checksum=model.checksum,
-        name=f"training {params['model']} ({params['family']}) {params['language']}",
+        name=run_name("training", as_logged(params)),
         params=params,
         metrics={"ppl_validation": perplexity} | {k: points[-1][1] for k, points in curves.items()},
         tags=_tags("training", commit, model.version) | _file_tags(files, _md5),

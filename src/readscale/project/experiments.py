@@ -1,0 +1,97 @@
+"""`readscale experiments` turns the table of `dvc exp show` on its side, so that it fits a screen.
+
+DVC gives every metric, param and dependency a column. Here each cell has a row instead.
+"""
+
+import json
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from rich.console import Console
+from rich.table import Column, Table
+
+from readscale.errors import ReadscaleError, first_line, invalid_choice, warn
+from readscale.pipeline import folders
+
+METRICS = ("dll_per_row", "ppl_word")
+METRICS_FILE = (folders.REPORTS / "metrics.json").as_posix()
+ABSENT = "-"
+Leaves = dict[tuple[str, ...], Any]  # the values of nested mappings, by the keys that lead to them
+
+
+@dataclass(frozen=True)
+class State:
+    """This is the workspace, a commit or an experiment."""
+
+    name: str
+    params: Leaves
+    metrics: Leaves  # by corpus, language, measure, family, model and metric
+
+
+def show(metric: str, commits: int) -> None:
+    if metric not in METRICS:
+        raise invalid_choice("--metric", metric, METRICS)
+    command = [sys.executable, "-m", "dvc", "exp", "show", "--json", "--num", str(commits)]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise ReadscaleError(f"`dvc exp show` failed: {first_line(OSError(done.stderr))}")
+    states = list(read_states(json.loads(done.stdout)))
+    if not any(state.metrics for state in states):
+        raise ReadscaleError("No commit or experiment has results. Commit after `dvc repro`.")
+    console = Console(width=None if sys.stdout.isatty() else 1000, markup=False, emoji=False)
+    console.print(comparison(states, metric))
+
+
+def read_states(shown: list[dict[str, Any]]) -> Iterator[State]:
+    """Read the answer of `dvc exp show --json`."""
+    for state in shown:
+        name = state["name"] or (state["rev"] if state["rev"] == "workspace" else state["rev"][:7])
+        yield _state(name, state)
+        for experiment in state["experiments"] or []:
+            last = experiment["revs"][0]
+            name = last["name"] or last["rev"][:7]
+            # Until it has run, an experiment holds the numbers of the commit that it started from.
+            if (status := (experiment["executor"] or {}).get("state", "success")) == "success":
+                yield _state(name, last)
+            else:
+                warn(f"The experiment {name} is left out, as its state is {status}.")
+
+
+def comparison(states: list[State], metric: str) -> Table:
+    """Make a table with a column for each state: the params that differ, and then the cells."""
+    columns = [Column(state.name, justify="right", overflow="fold") for state in states]
+    table = Table(Column(metric, overflow="fold"), *columns, box=None, pad_edge=False)
+    for key in dict.fromkeys(key for state in states for key in state.params):
+        values = [str(state.params.get(key, ABSENT)) for state in states]
+        if len(set(values)) > 1 and key != ("note",):
+            table.add_row(".".join(key), *values)
+    families: dict[tuple[str, ...], dict[str, None]] = {}
+    for key in (key for state in states for key in state.metrics):
+        families.setdefault(key[:4], {})[key[4]] = None
+    for family, models in families.items():
+        table.add_row()
+        table.add_row(" ".join(family), style="bold")
+        for model in models:
+            values = [state.metrics.get((*family, model, metric), ABSENT) for state in states]
+            table.add_row(f"  {model}", *map(str, values))
+    return table
+
+
+def _state(name: str, shown: Mapping[str, Any]) -> State:
+    def read(group: str, file: str) -> Leaves:
+        return _leaves((shown["data"] or {}).get(group, {}).get(file, {}).get("data") or {})
+
+    return State(name, read("params", folders.PARAMS.name), read("metrics", METRICS_FILE))
+
+
+def _leaves(tree: Any, path: tuple[str, ...] = ()) -> Leaves:
+    if not isinstance(tree, dict) or (path and not tree):
+        return {path: tree}
+    return {
+        keys: value
+        for key, branch in tree.items()
+        for keys, value in _leaves(branch, (*path, key)).items()
+    }

@@ -1,0 +1,70 @@
+"""This module makes the saved view, in which MLflow shows model, size, perplexity and ΔLL.
+
+MLflow has no call that saves a view. Its pages keep one as JSON in a tag of the experiment.
+"""
+
+import json
+import time
+from typing import Any
+
+VIEW_ID = "readscale"
+VIEW_TAG = f"mlflow.sharedViewState.{VIEW_ID}"
+ORDER_TAG = "readscale.order"
+WORKFLOW = "workflowType=machine_learning"  # without it, MLflow shows its pages about traces
+
+# These are in the order shown, with their widths in pixels. MLflow always shows the first two.
+COLUMNS = {
+    "attributes.`Run Name`": 220,
+    "runDateAndNestInfo": 90,
+    "metrics.`parameters`": 110,
+    "metrics.`ppl_word`": 90,
+    "metrics.`dll_per_row`": 110,
+    "metrics.`dll_low`": 100,
+    "metrics.`dll_high`": 100,
+    "params.`corpus`": 130,
+    "params.`language`": 100,
+    "params.`measure`": 110,
+    "params.`protocol`": 110,
+    "params.`context`": 100,
+    "params.`labels`": 160,
+    "params.`row_set`": 120,
+    "metrics.`dll`": 100,
+    "metrics.`training_tokens`": 140,
+}
+SECTION = "Scaling"
+
+
+def view_page(experiment: str) -> str:
+    """Give the part of the view's address that follows the server's."""
+    return f"#/experiments/{experiment}/runs?{WORKFLOW}&viewStateShareKey={VIEW_ID}"
+
+
+def saved_view() -> str:
+    """Give the value of the tag `VIEW_TAG`."""
+    state = {
+        "searchFilter": "tags.kind = 'cell'",
+        "orderByKey": f"tags.`{ORDER_TAG}`",
+        "orderByAsc": True,
+        "selectedColumns": list(COLUMNS)[2:],
+        "columnOrder": list(COLUMNS),
+        "columnWidths": COLUMNS,
+        "runsHiddenMode": "SHOW_ALL",  # or else the charts would show only ten runs
+        "compareRunSections": [
+            {"uuid": SECTION, "name": SECTION, "display": True, "isReordered": True}
+        ],
+        "compareRunCharts": [_scatter(x) for x in ("log10_parameters", "ppl_word")],
+        "isAccordionReordered": True,
+    }
+    name, now = "Size, perplexity and ΔLL", int(time.time() * 1000)
+    return json.dumps({"name": name, "createdAt": now, "state": json.dumps(state)})
+
+
+def _scatter(x: str) -> dict[str, Any]:
+    return {
+        "uuid": x,
+        "type": "SCATTER",
+        "metricSectionId": SECTION,
+        "xaxis": {"key": x, "type": "METRIC"},
+        "yaxis": {"key": "dll_per_row", "type": "METRIC"},
+        "runsCountToCompare": 100,
+    }
