@@ -10,18 +10,18 @@ from readscale.tracking.names import Params
 from readscale.tracking.params import corrected
 from readscale.tracking.view import WORKFLOW, view_page
 
-LONGEST_DESCRIPTION = 5000  # characters, which every version of MLflow's database can hold
+LONGEST_DESCRIPTION = 8000  # characters, in MLflow
 LONGEST_NAME = 120
 FIGURE_TITLES = {
-    "parameters": "ΔLL by model size",
-    "perplexity": "ΔLL by perplexity per word",
+    "parameters": "ΔLL by size",
+    "perplexity": "ΔLL by perplexity",
     "token-perplexity": "ΔLL by perplexity per token",
     "tokens": "ΔLL by training tokens",
     "context": "ΔLL by context",
     "temperature": "ΔLL by temperature",
     "layer": "ΔLL by layer",
-    "coefficients-surprisal": "The effect of surprisal by lag",
-    "validation": "Validation perplexity by model size",
+    "coefficients-surprisal": "Effect of surprisal",
+    "validation": "Validation perplexity",
 }
 # This matches each character that Markdown could act on. It spares those of `pythia-1.4b_x, y.`
 MARKUP = re.compile(
@@ -48,22 +48,26 @@ class LoggedReport:
 def describe(kind: str, params: Params, report: LoggedReport | None) -> str:
     """Say what a run is, and link to those of the report's figures that are about it."""
     if kind == "study":
-        opening = f"This run holds the report of {as_text(params['cells'])} cells."
+        about = f"This run holds the report of {as_text(params['cells'])} cells."
         stem = "turning-point"
     elif kind == "training":
-        opening, stem = _about_training(params), params["family"]
+        about, stem = _about_training(params), params["family"]
     else:
-        opening = _about_cell(params)
+        about = _about_cell(params)
         stem = f"{params['corpus']}.{params['measure']}.{params['protocol']}"
     if labels := split_labels(params.get("labels", "")):
-        opening += f" Caveats: {as_text('; '.join(labels))}."
+        about += f" Caveats: {as_text('; '.join(labels))}."
     if report is None:
-        return f"{opening}\n\nNo report has been drawn from this run."
-    lines = [opening, "", " · ".join(_general_links(report)), ""]
-    for figure in _figure_links(report, kind, stem):
-        if sum(len(line) + 1 for line in lines) + len(figure) <= LONGEST_DESCRIPTION:
-            lines.append(figure)
-    return "\n".join(lines).rstrip()
+        return f"{about}\n\nNo report has been drawn from this run."
+    figures = list(_figure_links(report, kind, stem))
+    general = [report.link("Whole report", "index.html")] if "index.html" in report.files else []
+    general.append(f"[All runs]({view_page(report.experiment)})")
+    # The links come first, because MLflow fades a long description, and its lower links with it.
+    while True:
+        description = f"{' · '.join([*figures, *general])}\n\n{about}"
+        if len(description) <= LONGEST_DESCRIPTION or not figures:
+            return description
+        figures.pop()
 
 
 def as_text(text: str) -> str:
@@ -92,14 +96,8 @@ def _about_training(params: Params) -> str:
     return f"This run records the training of **{model}** (family {family}) in {language}."
 
 
-def _general_links(report: LoggedReport) -> list[str]:
-    pages = {"index.html": "The report", "results.csv": "Its table of results"}
-    links = [report.link(text, file) for file, text in pages.items() if file in report.files]
-    return [*links, f"[All runs side by side]({view_page(report.experiment)})"]
-
-
 def _figure_links(report: LoggedReport, kind: str, stem: str) -> Iterable[str]:
-    """Yield a list item for each figure whose name starts with `stem`, the usual ones first."""
+    """Yield a link to each figure whose name starts with `stem`, the usual ones first."""
     start = f"figures/png/{stem}."
     names = {
         file.removeprefix(start).removesuffix(".png")
@@ -111,7 +109,4 @@ def _figure_links(report: LoggedReport, kind: str, stem: str) -> Iterable[str]:
     usual = [name for name in FIGURE_TITLES if name in names]
     for name in [*usual, *sorted(names - set(usual))]:
         title = FIGURE_TITLES.get(name) or as_text(f"{stem}.{name}" if kind == "study" else name)
-        item = f"- {report.link(title, f'{start}{name}.png')}"
-        others = {end: f"figures/{end}/{stem}.{name}.{end}" for end in ("pdf", "svg")}
-        links = [report.link(end.upper(), f) for end, f in others.items() if f in report.files]
-        yield f"{item} ({', '.join(links)})" if links else item
+        yield report.link(title, f"{start}{name}.png")
