@@ -1,6 +1,11 @@
 """Two collaborators, with a real S3 server, and a real MLflow server on PostgreSQL."""
 
 import io
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -42,7 +47,7 @@ def clone(first, name):
     return Project(first.root.with_name(name), first.root, first.settings)  # with no mirror
 
 
-def test_no_licensed_word_and_no_credential_leaves_the_machine(lab, s3):
+def test_no_licensed_word_and_no_credential_leaves_the_machine(lab, s3, tmp_path):
     (first, _), (client, _) = lab, s3
     pushed = b""
     for entry in client.list_objects_v2(Bucket="lab")["Contents"]:
@@ -53,7 +58,31 @@ def test_no_licensed_word_and_no_credential_leaves_the_machine(lab, s3):
         )
     assert b"remarkable" in pushed, "the open corpus is there"
     logged = repr([run.to_dictionary() for run in first.runs() + first.runs("study")]).encode()
+    (study,) = first.runs("study")
+    artifacts = Path(first.mlflow().download_artifacts(study.info.run_id, "", str(tmp_path)))
+    logged += b"".join(path.read_bytes() for path in artifacts.rglob("*.csv"))
+    assert b"data/corpora/licensed" in logged
+    assert b"dll_per_row" in logged
     assert all(word not in pushed + logged for word in (SECRET_WORD.encode(), b"-secret"))
+
+
+def test_a_browser_shows_size_perplexity_and_dll_at_the_address_of_ui(lab, tmp_path):
+    first, _ = lab
+    (address,) = re.findall(r"^Open (.*)", first.run("readscale", "ui"), re.M)
+    assert "secret" not in address
+    if not shutil.which("chromium"):
+        pytest.skip("chromium is not installed")
+    options = ["--headless", "--dump-dom", "--virtual-time-budget=20000", "--window-size=1600,900"]
+    options += [f"--user-data-dir={tmp_path}", *["--no-sandbox"] * (os.geteuid() == 0)]
+    options += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    command = ["chromium", *options, address]
+    page = subprocess.run(command, capture_output=True, text=True, check=True, timeout=200).stdout
+    for run in first.runs():
+        row = "".join(re.findall(rf'row-id="{run.info.run_id}"(.*?)(?=role="row")', page, re.S))
+        assert run.info.run_name in row
+        shown = dict(re.findall(r'col-id="metrics.`(\w+)`"[^>]*>([^<]+)', row))
+        for name in ("parameters", "ppl_word", "dll_per_row"):
+            assert float(shown[name]) == run.data.metrics[name]
 
 
 def test_one_family_can_be_pulled(lab):
@@ -93,13 +122,13 @@ def test_two_collaborators_each_add_a_model_and_look_back(lab, tiny):
     second, third = people.values()
     second.commit()
     second.run("dvc", "push")
-    run = next(run for run in first.runs() if "toy en gaze | second" in run.info.run_name)
+    run = next(run for run in first.runs() if "second (tiny) | toy en gaze" in run.info.run_name)
     third.run("readscale", "restore", run.info.run_id, "-o", "../restored")
     restored = Project(third.root.with_name("restored"), third.mirror).files("data")
     assert len(restored) == 5
     assert restored.items() <= second.files("data").items()
     assert "no run with the id" in third.run("readscale", "restore", "f00", succeeds=False)
-    unpushed = next(run for run in first.runs() if "| third" in run.info.run_name).info.run_id
+    unpushed = next(run for run in first.runs() if "third (tiny)" in run.info.run_name).info.run_id
     assert "Were they pushed?" in second.run("readscale", "restore", unpushed, succeeds=False)
 
     past = clone(second, "past")

@@ -134,6 +134,16 @@ def test_mlflow_keeps_its_runs_and_learns_their_version(released, upgrade):
     assert versions == {"cell": cells, "training": {"0.1.0": 4}, "study": {today: 1, None: 1}}
 
 
+def test_the_releases_runs_are_renamed_and_linked_to_their_reports(upgrade):
+    project, _ = upgrade
+    reports = {run.info.run_id for run in project.runs("study")}
+    for run in project.runs() + project.runs("training"):
+        assert run.info.run_name.startswith(f"{run.data.params['model']} (")
+        assert run.data.tags["readscale.report"] in reports
+        assert run.data.tags["readscale.report"] in run.data.tags["mlflow.note.content"]
+        assert len(run.inputs.dataset_inputs) == (run.data.tags["kind"] == "cell")
+
+
 def test_a_comment_in_every_module_and_a_new_readme_make_nothing_stale(project):
     for path in (project.root / "src").rglob("*.py"):
         code = path.read_text().replace('"""', '"""Reworded. ', 1)

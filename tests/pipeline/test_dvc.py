@@ -1,6 +1,8 @@
 """The pipeline as users run it: the real dvc, and a real MLflow store."""
 
 import json
+import os
+import re
 import shutil
 
 import pandas as pd
@@ -8,6 +10,7 @@ import pytest
 from projects import Project, toy_study, write_yaml
 
 NOTHING_TO_DO = {"plan": 0, "track": 0}
+NOTE = "mlflow.note.content"
 
 
 @pytest.fixture(scope="module")
@@ -43,12 +46,15 @@ def project(finished, tmp_path):
 
 
 def contents(runs):
+    """Give all that the runs hold, but for what tells one copy of the project from another."""
+    own = dict.fromkeys(["git_commit", "writer", "readscale.report", "readscale.description"], "")
     return [
         (
             run.info.run_name,
             run.data.params,
             run.data.metrics,
-            run.data.tags | {"git_commit": "", "writer": ""},
+            run.data.tags | own | {NOTE: re.sub("/runs/[0-9a-f]+", "", run.data.tags[NOTE])},
+            [given.to_dictionary() for given in run.inputs.dataset_inputs],
         )
         for run in runs
     ]
@@ -56,7 +62,7 @@ def contents(runs):
 
 def test_a_run_has_its_settings_numbers_and_provenance(finished):
     (large, _), results = finished.runs(), finished.results().set_index("model")
-    assert large.info.run_name == "toy en gaze | large (tiny) | context text | wilcox2023"
+    assert large.info.run_name == "large (tiny) | toy en gaze | context text | wilcox2023"
     expected = {
         "start_token": "<s>",
         "window": "160",
@@ -76,6 +82,36 @@ def test_a_run_has_its_settings_numbers_and_provenance(finished):
         md5, path = (large.data.tags[f"dvc.{role}.{key}"] for key in ("md5", "path"))
         cached = finished.root / ".dvc/cache/files/md5" / md5[:2] / md5[2:]
         assert cached.read_bytes() == (finished.root / path).read_bytes()
+
+
+def test_a_run_links_to_figures_that_exist_and_names_its_corpus(finished):
+    (large, _), (study,) = finished.runs(), finished.runs("study")
+    links = re.findall(rf"/runs/{study.info.run_id}/artifacts/([^?]+)", large.data.tags[NOTE])
+    assert {"figures/png/toy.gaze.wilcox2023.parameters.png", "index.html"} <= set(links)
+    artifacts = finished.root / ".readscale/mlflow-artifacts" / study.info.run_id / "artifacts"
+    assert all((artifacts / link).is_file() for link in links)
+    assert large.data.metrics["parameters"] == finished.results()["parameters"][1]
+
+    (corpus,) = (given.dataset for given in large.inputs.dataset_inputs)
+    words = pd.read_parquet(finished.root / json.loads(corpus.source)["uri"] / "words.parquet")
+    counts = json.loads(corpus.profile)
+    assert set(counts) == {"languages", "texts", "words", "readers"}
+    assert (corpus.name, counts["words"]) == ("toy", len(words))
+
+
+@pytest.mark.parametrize("is_finished", [True, False])
+def test_ui_prints_the_address_of_the_saved_view(project, cli, monkeypatch, is_finished):
+    monkeypatch.chdir(project.root)
+    monkeypatch.setattr("os.environ", dict(os.environ))
+    monkeypatch.setattr("os.execv", lambda _, command: print(*command))
+    if not is_finished:
+        shutil.rmtree("data/results")
+    code, command, said = cli("ui", "--port", 5123)
+    assert (code, "Warning" in said) == (0, not is_finished)
+    assert "mlflow server --host 127.0.0.1 --port 5123" in command
+    address = r"Open http://127.0.0.1:5123/#/experiments/(\d+)/runs\?.*viewStateShareKey=(\w+)$"
+    experiment, key = re.search(address, said).groups()
+    assert f"mlflow.sharedViewState.{key}" in project.mlflow().get_experiment(experiment).tags
 
 
 def test_a_second_repro_computes_nothing_and_mends_a_moved_folder(project):
@@ -246,8 +282,15 @@ def test_dvcs_own_commands(project):
 
     before = dll()
     assert before == pytest.approx(project.results()["dll_per_row"][0], rel=1e-4)
-    project.run("dvc", "exp", "run", "-S", "scoring.context=sentence")
-    assert dll() != before
+    project.run("dvc", "exp", "run", "-S", "scoring.context=sentence", "--name", "short")
+    assert (after := dll()) != before
+    table = project.run("readscale", "experiments").splitlines()
+    rows = {line.split()[0]: line.split()[1:] for line in table if line}
+    assert rows["dll_per_row"][::2] == ["workspace", "short"]
+    assert rows["scoring.context"] == ["sentence", "text", "sentence"]
+    assert rows["small"] == [str(after), str(before), str(after), "simulated"]
+    assert "study" not in rows
+    assert max(map(len, table)) <= 80
     assert list(project.results()["context"]) == ["sentence"] * 2
     assert len(project.runs()) == 4, "both experiments are there to compare"
     project.run("readscale", "use", "toy")  # the experiment has saved params.yaml

@@ -14,6 +14,7 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from readscale.errors import ReadscaleError, first_line, invalid_choice, warn
+from readscale.labels import join_labels, split_labels
 from readscale.pipeline import folders
 
 METRICS = ("dll_per_row", "ppl_word")
@@ -42,18 +43,19 @@ def show(metric: str, commits: int) -> None:
     if not any(state.metrics for state in states):
         raise ReadscaleError("No commit or experiment has results. Commit after `dvc repro`.")
     console = Console(width=None if sys.stdout.isatty() else 1000, markup=False, emoji=False)
-    console.print(comparison(states, metric))
+    with console.capture() as table:
+        console.print(comparison(states, metric))
+    print("\n".join(line.rstrip() for line in table.get().splitlines()))
 
 
 def read_states(shown: list[dict[str, Any]]) -> Iterator[State]:
-    """Read the answer of `dvc exp show --json`."""
+    """Read the answer of `dvc exp show --json`. Only a finished experiment has results."""
     for state in shown:
         name = state["name"] or (state["rev"] if state["rev"] == "workspace" else state["rev"][:7])
         yield _state(name, state)
         for experiment in state["experiments"] or []:
             last = experiment["revs"][0]
             name = last["name"] or last["rev"][:7]
-            # Until it has run, an experiment holds the numbers of the commit that it started from.
             if (status := (experiment["executor"] or {}).get("state", "success")) == "success":
                 yield _state(name, last)
             else:
@@ -63,7 +65,7 @@ def read_states(shown: list[dict[str, Any]]) -> Iterator[State]:
 def comparison(states: list[State], metric: str) -> Table:
     """Make a table with a column for each state: the params that differ, and then the cells."""
     columns = [Column(state.name, justify="right", overflow="fold") for state in states]
-    table = Table(Column(metric, overflow="fold"), *columns, box=None, pad_edge=False)
+    table = Table(Column(metric, overflow="fold"), *columns, "caveats", box=None, pad_edge=False)
     for key in dict.fromkeys(key for state in states for key in state.params):
         values = [str(state.params.get(key, ABSENT)) for state in states]
         if len(set(values)) > 1 and key != ("note",):
@@ -73,10 +75,13 @@ def comparison(states: list[State], metric: str) -> Table:
         families.setdefault(key[:4], {})[key[4]] = None
     for family, models in families.items():
         table.add_row()
-        table.add_row(" ".join(family), style="bold")
+        table.add_row(" ".join(family[:3]), style="bold")
+        table.add_row(family[3], style="bold")
         for model in models:
             values = [state.metrics.get((*family, model, metric), ABSENT) for state in states]
-            table.add_row(f"  {model}", *map(str, values))
+            labels = (state.metrics.get((*family, model, "labels"), "") for state in states)
+            caveats = dict.fromkeys(label for text in labels for label in split_labels(text))
+            table.add_row(f"  {model}", *map(str, values), join_labels(caveats))
     return table
 
 
