@@ -80,7 +80,7 @@ def test_a_browser_shows_size_perplexity_and_dll_at_the_address_of_ui(lab, tmp_p
     for run in first.runs():
         row = "".join(re.findall(rf'row-id="{run.info.run_id}"(.*?)(?=role="row")', page, re.S))
         assert run.info.run_name in row
-        shown = dict(re.findall(r'col-id="metrics.`(\w+)`"[^>]*>([^<]+)', row))
+        shown = dict(re.findall(r'col-id="metrics.`(\w+)`".*?>([^<]+)<', row))
         for name in ("parameters", "ppl_word", "dll_per_row"):
             assert float(shown[name]) == run.data.metrics[name]
 

@@ -14,7 +14,7 @@ from mlflow.entities import Metric, Param
 from readscale.config.comparisons import Comparison, Member, ScoreCell
 from readscale.scoring.settings import Variant
 from readscale.tracking.descriptions import LoggedReport, describe
-from readscale.tracking.names import first_releases_name, run_name
+from readscale.tracking.names import first_releases_names, run_name
 from readscale.tracking.params import Run, as_logged
 from readscale.tracking.reports import link_runs, sync_report, update_experiments
 from readscale.tracking.runs import read_runs, search, sync_runs
@@ -145,7 +145,7 @@ def test_a_name_is_the_cells_label_with_the_model_first(settings, form):
     member = Member.model_construct(cell=scored, form=form)
     label = Comparison.model_construct(**PLACE, protocol_name="p").label(member)
     params = as_logged(PLACE | variant.model_dump() | {"model": "m", "form": form})
-    assert first_releases_name("cell", params) == label
+    assert label in first_releases_names("cell", params)
     times, model, *rest = label.split(" | ")
     assert run_name("cell", params) == " | ".join([model, times, *rest])
 
@@ -202,7 +202,8 @@ def test_collaborators_do_not_take_turns_at_rewriting_a_run_that_they_share(trac
 
 
 def test_earlier_runs_of_any_study_are_updated_in_place_and_once(home, tracker, study, writes):
-    runs = [cell(model, parameters=100) for model in ("plain", "named", "described", "unreported")]
+    runs = [cell(model, parameters=100) for model in ("plain", "named", "described")]
+    runs.append(cell("unreported", boundary_correction=False))  # though it was asked for
     ids = {
         "plain": log_as_first_release(tracker, runs[0]),
         "named": log_as_first_release(tracker, runs[1], name="my best"),
@@ -221,6 +222,7 @@ def test_earlier_runs_of_any_study_are_updated_in_place_and_once(home, tracker, 
     assert found["plain"].info.run_name == "plain (f) | meco fi gaze | context text | p"
     assert found["plain"].data.metrics == {"dll": 1, "parameters": 100, "log10_parameters": 2}
     assert linked(found["plain"].data.tags[NOTE]) == [(report, FIGURE)]
+    assert found["unreported"].info.run_name.startswith("unreported (f) | ")
     assert "No report" in found["unreported"].data.tags[NOTE]
     assert [given.dataset.name for given in found["plain"].inputs.dataset_inputs] == ["meco"]
     assert found["named"].info.run_name == "my best"

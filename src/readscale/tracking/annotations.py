@@ -17,7 +17,7 @@ from mlflow.exceptions import MlflowException
 from mlflow.utils.mlflow_tags import MLFLOW_DATASET_CONTEXT, MLFLOW_RUN_NAME, MLFLOW_RUN_NOTE
 
 from readscale.tracking.descriptions import LoggedReport, describe
-from readscale.tracking.names import Params, first_releases_name, run_name, sort_key
+from readscale.tracking.names import Params, first_releases_names, run_name, sort_key
 from readscale.tracking.params import corrected
 from readscale.tracking.store import Tracker, rewrite_param
 from readscale.tracking.view import ORDER_TAG
@@ -122,7 +122,7 @@ def _has_first_releases_name(params: Params, tags: Tags) -> bool:
     return (
         _is_readscales(params, tags)
         and tags["kind"] != "study"
-        and tags.get(MLFLOW_RUN_NAME) == first_releases_name(tags["kind"], params)
+        and tags.get(MLFLOW_RUN_NAME) in first_releases_names(tags["kind"], params)
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from readscale.regression.forms import USUAL
-from readscale.scoring.settings import Variant
+from readscale.scoring.settings import LAST_LAYER, Variant
 
 Params = Mapping[str, str]  # as MLflow holds them
 
@@ -15,11 +15,13 @@ def run_name(kind: str, params: Params) -> str:
     return " | ".join([_model(params), _times(params), *_settings(params)])
 
 
-def first_releases_name(kind: str, params: Params) -> str:
-    """Give the name that version 0.1.0 gave a run. Any other name on such a run is a user's."""
+def first_releases_names(kind: str, params: Params) -> set[str]:
+    """Give the names that version 0.1.0 could give a run. Any other name on it is a user's."""
     if kind == "training":
-        return f"training {_model(params)} {params['language']}"
-    return " | ".join([_times(params), _model(params), *_settings(params)])
+        return {f"training {_model(params)} {params['language']}"}
+    # Its names had the settings that were asked for, and some models cannot take the correction.
+    asked = {**params, "boundary_correction": "True"}
+    return {" | ".join([_times(params), _model(params), *_settings(p)]) for p in (params, asked)}
 
 
 def sort_key(params: Params) -> str:
@@ -44,7 +46,7 @@ def _settings(params: Params) -> list[str]:
         context=params.get("context", "unstated"),
         boundary_correction=params.get("boundary_correction") != "False",
         temperature=float(params.get("temperature", 1)),
-        layer=params.get("layer", Variant().layer),
+        layer=params.get("layer", LAST_LAYER),
     )
     form = params.get("form", USUAL)
     return [variant.label, params["protocol"], *([] if form == USUAL else [form])]
