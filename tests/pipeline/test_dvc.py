@@ -110,7 +110,7 @@ def test_ui_prints_the_address_of_the_saved_view(project, cli, monkeypatch, is_f
     assert (code, "Warning" in said) == (0, not is_finished)
     assert "mlflow server --host 127.0.0.1 --port 5123" in command
     address = r"Open http://127.0.0.1:5123/#/experiments/(\d+)/runs\?.*viewStateShareKey=(\w+)$"
-    experiment, key = re.search(address, said).groups()
+    experiment, key = re.search(address, said, re.M).groups()
     assert f"mlflow.sharedViewState.{key}" in project.mlflow().get_experiment(experiment).tags
 
 

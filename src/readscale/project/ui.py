@@ -28,6 +28,8 @@ def serve(port: int) -> None:
 def _announce(server: str, page: str) -> None:
     """Print the address. `say` would take the view's key for a password, and hide it."""
     print(f"Open {without_credentials(server).rstrip('/')}/{page}", file=sys.stderr, flush=True)
+    if "?" in page:
+        say('Press "Override saved view" there to keep its columns when you reload or go back.')
 
 
 def _update_store() -> str:
