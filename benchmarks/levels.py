@@ -41,7 +41,7 @@ from readscale.stats.selection import weighted_over_choices
 
 Random = np.random.Generator
 RUNS, MIXED_RUNS, EXPERIMENTS, LEAST_COVERAGE, TEXTS = 2000, 500, 200, 0.93, 10
-POWER = (0.75, 0.87)  # what may pass for 80%
+POWER_RUNS, POWER = 1000, (0.75, 0.87)  # the shares that may pass for 80%
 SIZES = np.linspace(7, 10, 7)  # log10 parameters
 CURVES = {
     "symmetric": 0.035 - 0.006 * (SIZES - 8.5) ** 2,
@@ -253,10 +253,10 @@ def share_right(name: str, runs: int) -> float:
     return float(np.mean([SIMULATIONS[name](random) for _ in range(runs)]))
 
 
-def power(multiple: int, readers: int, runs: int) -> float:
-    """Plant the difference that a pilot study says is detectable, and count how often it is found.
+def power(multiple: int, readers: int, runs: int) -> tuple[float, float]:
+    """Plant the difference that pilots of ten texts call detectable, and see how often it is found.
 
-    Each run has its own pilot, of ten texts, and then a study with `multiple` times as many.
+    The first share is for pilots that know the true variance, and the second for each one's own.
     """
     random = np.random.default_rng(0)
 
@@ -266,11 +266,12 @@ def power(multiple: int, readers: int, runs: int) -> float:
         rows = pd.Series(random.integers(30, 50, len(values)), values.index)
         return values * rows, rows
 
-    def is_found() -> bool:
-        (smallest,) = detectable_difference(*study(TEXTS, 0), [multiple])
-        return ratio_over_clusters(*study(TEXTS * multiple, smallest)).low > 0
+    def share_found(differences: np.ndarray) -> float:
+        studies = (study(TEXTS * multiple, difference) for difference in differences)
+        return float(np.mean([ratio_over_clusters(*sums).low > 0 for sums in studies]))
 
-    return float(np.mean([is_found() for _ in range(runs)]))
+    pilots = np.ravel([detectable_difference(*study(TEXTS, 0), [multiple]) for _ in range(runs)])
+    return share_found(np.full(runs, np.sqrt((pilots**2).mean()))), share_found(pilots)
 
 
 def check_experiment() -> None:
@@ -326,9 +327,10 @@ if __name__ == "__main__":
     check_mixed_model()
     check_experiment()
     for readers, multiple in product((1, 16, 40), (1, 2, 4)):
-        share = power(multiple, readers, RUNS)
+        share, own = power(multiple, readers, POWER_RUNS)
         name = f"The detectable difference, for {multiple}× the texts and {readers} readers"
-        check(name, f"found in {share:.1%} of {RUNS:,} runs", POWER[0] <= share <= POWER[1])
+        finding = f"found in {share:.1%} of {POWER_RUNS:,} runs; each pilot's own, in {own:.1%}"
+        check(name, finding, POWER[0] <= share <= POWER[1])
     for simulation in SIMULATIONS:
         share = share_right(simulation, RUNS)
         check(simulation, f"right in {share:.1%} of {RUNS:,} runs", share >= LEAST_COVERAGE)

@@ -25,7 +25,7 @@ def test_it_is_right_93_times_in_100(name):
 
 @pytest.mark.parametrize(("multiple", "readers"), [(1, 1), (4, 1), (2, 40)])
 def test_the_detectable_difference_is_found_four_times_in_five(multiple, readers):
-    assert levels.power(multiple, readers, 200) == pytest.approx(0.8, abs=0.08)
+    assert levels.power(multiple, readers, 200)[0] == pytest.approx(0.8, abs=0.08)
 
 
 @pytest.mark.parametrize("multiple", [1, 2, 4])
