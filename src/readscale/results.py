@@ -149,14 +149,24 @@ def response_unit(cell: Mapping[str, Any]) -> str:
     return str(cell["coef_unit"]).rpartition(" per ")[0]
 
 
+def split_level(cell: Mapping[str, Any], term: str) -> tuple[str, str]:
+    """Split a term such as `pos_lag0noun` into its column and its category, if it has one."""
+    columns = names_in(str(cell.get("formula", term)))
+    if term in columns or "_by_" in term or term.endswith("TRUE"):
+        return term, ""
+    # A column of categories has no coefficient of its own.
+    starts = [name for name in columns if term.startswith(name) and f"coef/{name}" not in cell]
+    column = max(starts, key=len, default=term)
+    return column, term.removeprefix(column)
+
+
 def coefficient_unit(cell: Mapping[str, Any], term: str) -> str:
     """Give the unit of one term's coefficient in a result's regression."""
     base, unit = split_lag(term)[0], response_unit(cell)
-    factors, columns = term.split("_by_"), names_in(str(cell.get("formula", term)))
-    is_category = any(term.startswith(name) for name in columns) and factors[0] not in columns
-    if term == "intercept" or (is_category and len(factors) == 1):
+    is_category = split_level(cell, term)[1] or re.fullmatch(r"(factor|C)_.*|.*TRUE", term)
+    if term == "intercept" or (is_category and "_by_" not in term):
         return unit
-    if len(factors) > 1 or term not in columns:  # an interaction, or a function of a column
+    if term not in names_in(str(cell.get("formula", term))):  # an interaction, or a function
         return f"{unit} per unit"
     if str(cell["coef_unit"]).endswith("per SD"):
         return f"{unit} per SD"

@@ -116,7 +116,12 @@ def test_the_same_design_in_other_layouts(table, report):
 def test_regions_that_have_no_prediction_are_named(table):
     report = analyse(table.drop(columns="region"))
     assert list(report.findings["effects"]["region"]) == list("345678")
-    assert "too few rows are left to give an effect in these regions: 1, 2" in report._repr_html_()
+    assert "regions: 1 (too many for an effect), 2 (too many for an effect)." in report.summary
+
+    early = table.assign(region=table["position"].map({2: "early", 3: "early"}))
+    report = analyse(early[early["reader"] < 4])
+    assert "regions: early (48 of 96)." in report.summary
+    assert "but not for other readers" in report.summary
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,8 @@ def analyse(table, protocol, covariates=(), **settings):
 
 def slopes(report):
     table = report.coefficients
-    return table.set_index(table["predictor"] + table["lag"].astype("str").fillna(""))["estimate"]
+    names = table["predictor"] + table["lag"].astype("str").fillna("") + table["level"]
+    return table.set_index(names)["estimate"]
 
 
 @pytest.mark.parametrize("rows", ["means", "readers"])
@@ -56,10 +57,10 @@ def test_controls_of_every_kind_recover_their_effects(table, rows):
     found = slopes(report)
     planted = {"surprisal0": 6, "depth0": 9, "depth1": 4, "launch_site0": 3, "launch_site1": 0}
     assert found[list(planted)].tolist() == pytest.approx(list(planted.values()), abs=0.3)
-    assert found["class__lag0verb"] == pytest.approx(25, abs=1.5)
+    assert found["class_0verb"] == pytest.approx(25, abs=1.5)
     assert ("Averaged over" in report.results["notes"].item()) == (rows == "means")
     units = report.coefficients.set_index("predictor")["coef_unit"].groupby(level=0).first()
-    assert units[["intercept", "surprisal", "depth", "class__lag0verb"]].tolist() == [
+    assert units[["intercept", "surprisal", "depth", "class_"]].tolist() == [
         *("ms", "ms per bit", "ms per unit", "ms")
     ]
 
@@ -85,7 +86,9 @@ def test_a_covariate_can_be_the_predictor_under_test(table, base):
     }
     report = analyse(table, protocols, list(protocols))
     assert (report.results["dll_low"] > 0).tolist() == [True, False, True]
-    assert report.summary.startswith("Adding depth clearly improves the prediction of self-paced")
+    assert report.summary.startswith(
+        "Adding depth to surprisal clearly improves the prediction of self-paced"
+    )
     if base == "adjusted":
         assert report.results["effect"][0] == pytest.approx(9 + 4, abs=1.5)
         assert report.findings["summed_coefficients"]["coef_unit"][0] == "ms per unit"
@@ -128,6 +131,8 @@ def test_exclusions_on_readers_come_before_the_means(table):
     )
     assert report.results["n_times_excluded"].item() == len(table) - len(kept)
     assert report.results["excluded_deep"].item() == (table["depth"] > 4).sum() / 8
+    averaged = kept.groupby(["text", "position"])["launch.site"].mean()
+    assert report.rows["launch_site"].tolist() == pytest.approx(averaged)
     assert "lacks" not in report.results["notes"].item()
 
 
@@ -138,7 +143,8 @@ def test_a_property_of_readers_interacts_with_surprisal(table):
     found = slopes(analyse(table, protocol, ["depth", "class", "group"]))
     assert found.filter(like="_by_").item() == pytest.approx(5, abs=0.3)
 
-    report = analyse(table, {"rows": "readers", "controls": ["length", "age"]}, ["age"])
+    protocol |= {"lags": 2, "predictors": "age", "formula": "depth + predictors + (1 | reader)"}
+    report = analyse(table, protocol, ["age", "depth"])
     assert slopes(report)["age0"] > 8
     assert "same at every lag: age_lag1, age_lag2" in report.results["notes"].item()
 
@@ -147,6 +153,9 @@ def test_a_property_of_readers_interacts_with_surprisal(table):
     ("protocol", "covariates", "message"),
     [
         ({"controls": ["age"]}, ["age"], "describes readers and not words. Set the protocol's"),
+        ({"rows": "readers", "controls": "age"}, ["age"], r"with the term `\(1 \| reader\)`"),
+        ({"exclude": {"x": "text <= '2'"}}, [], "names, which have no order"),
+        ({"exclude": {"x": "group"}}, ["group"], "compare it with one"),
         ({"controls": ["group"]}, ["group"], "cannot be averaged"),
         ({"controls": ["depth"]}, [], "list it in `covariates`"),
         ({"formula": "dpth + predictors"}, ["depth"], "no column dpth.* The covariates are depth"),
@@ -161,6 +170,42 @@ def test_a_property_of_readers_interacts_with_surprisal(table):
 def test_a_refusal_gives_its_reason(table, protocol, covariates, message):
     with pytest.raises(ReadscaleError, match=message):
         analyse(table, protocol, covariates)
+
+
+def test_categories_may_be_digits_rare_or_empty_where_a_word_was_skipped(table):
+    table = table.rename(columns={"rt": "gaze"})
+    table["size"] = table["depth"].astype("str").replace({"4": "4+", "5": "4+"})
+    table.loc[::7, ["gaze", "size"]] = None
+    table["band"] = pd.cut(table["true"], 3)  # which no file can hold as it is
+    with pytest.warns(ReadscaleWarning, match="mixes numbers with text"):
+        found = analyse(table, {"controls": "size", "lags": 1}, ["size"]).coefficients
+    found = found[found["predictor"] == "size"]
+    assert list(found["lag"].astype("str") + found["level"].radd(":")) == [
+        f"{lag}:{level}" for lag in "01" for level in ("1", "2", "3", "4_")
+    ]
+    table.loc[(table["text"] == 3) & (table["position"] == 9), "class"] = "sym"
+    with pytest.raises(ReadscaleError, match="in only one or two texts: sym"):
+        analyse(table, {"controls": "class"}, ["class"])
+
+
+def test_the_summary_credits_only_what_was_tested_and_passed_its_test(table):
+    noise = np.random.default_rng(0).choice(list("abcdefghijkl"), (10, 60))
+    table = table.assign(noise=noise[table["text"], table["position"]])
+    protocols = {
+        "both": {"predictors": ["surprisal", "depth"]},
+        "fitted": {"predictors": "noise", "folds": None},
+        "instead": {"predictors": "class", "against": "surprisal"},
+    }
+    said = analyse(table, protocols, ["depth", "noise", "class"]).summary
+    assert "Adding surprisal and depth clearly improves" in said
+    assert "Adding noise does not clearly improve" in said
+    assert "Using class_ in place of surprisal clearly worsens" in said
+
+
+def test_not_may_stand_before_a_flag_that_is_sometimes_missing(table):
+    flagged = table.assign(deep=(table["depth"] > 2).where(table["position"] != 9))
+    report = analyse(flagged, {"exclude.shallow": "not deep"}, ["deep"])
+    assert report.results["excluded_shallow"].item() == (flagged["deep"] == 0).sum() / 8
 
 
 def test_slips_are_pointed_out(table):

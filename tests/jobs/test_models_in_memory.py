@@ -56,6 +56,14 @@ def test_several_contexts_give_the_rows_once_for_each(tiny, words):
         readscale.score(words.replace({"word": {"dog": None}}), tiny())
 
 
+def test_the_versions_of_an_item_are_scored_apart_or_warned_of(tiny, words):
+    versions = words.drop(columns="position").rename(columns={"item": "condition"}).assign(item=1)
+    scored = readscale.score(versions, tiny(), columns={"condition": "condition"})
+    assert scored["surprisal"].tolist() == pytest.approx(words["expected"].tolist(), abs=1e-4)
+    with pytest.warns(readscale.ReadscaleWarning, match="read one after another"):
+        readscale.score(versions, tiny())
+
+
 def test_a_held_model_gives_its_folders_scores_and_is_left_as_it_was(held, words):
     model, tokenizer = held
     model.train().transformer.h[0].eval()

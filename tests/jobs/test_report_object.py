@@ -1,5 +1,6 @@
 """One call gives every table and figure, and a project's report opens as the same object."""
 
+import pickle
 import re
 import shutil
 from contextlib import chdir
@@ -81,6 +82,7 @@ def test_the_summary_names_the_best_model_and_the_peak(report):
     assert "larger models do worse." in report.summary
     assert "No peak is seen" in report.summary  # the true scores have the lowest perplexity
     shown = report._repr_html_()
+    assert pickle.loads(pickle.dumps(report)).rows.equals(report.rows)
     assert shown.index("The best model") < shown.index("<svg")
 
 

@@ -174,7 +174,7 @@ def test_the_answer_counts_and_ranks_only_what_compares():
     def said(*cells):
         return " ".join(answer(results_table(runs(*cells)), {}, {"c": "C"}))
 
-    assert "The best model for gaze duration in C is m2: its" in said({}, {"dll_per_row": 0.5})
+    assert "The best model for gaze duration in C is m2. Its" in said({}, {"dll_per_row": 0.5})
     assert "best" not in said({}, {"protocol": "other"})
     foreign = said({}, {}, {"labels": "outside its languages", "dll_per_row": 0.5})
     assert "in C is m1" in foreign

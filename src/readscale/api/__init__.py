@@ -1,1 +1,6 @@
 """This package has the functions that `import readscale` offers, and that need no project."""
+
+from readscale.api.evaluation import evaluate
+from readscale.api.scores import score
+
+__all__ = ["evaluate", "score"]

@@ -104,8 +104,10 @@ def analyse(
         corpus["path"] = _paths(corpus["path"])
         if corpus.get("words"):
             corpus["words"] = os.fspath(corpus["words"])
-        others = {"scoring": {"context": context, "boundary_correction": boundary_correction}}
-        others["figures"] = dict(figure_style or {})
+        others: dict[str, Any] = {
+            "scoring": {"context": context, "boundary_correction": boundary_correction}
+        }
+        others["figures"] = figure_style or {}
         study = table_study(corpus, language, entries, _own_scores(scores), protocol, others)
         names = list(study.families[ONLY_FAMILY].models)
         report = run_study(study, {names[at]: scorer for at, scorer in held.items()})

@@ -19,7 +19,15 @@ def saving_frames() -> Iterator[Callable[[pd.DataFrame, str], Path]]:
     with TemporaryDirectory() as folder:
 
         def save(frame: pd.DataFrame, name: str) -> Path:
-            mixed = {key: "str" for key, kind in frame.dtypes.items() if kind.name == "object"}
+            kinds = {
+                key: str(kind.categories.dtype if kind.name == "category" else kind)
+                for key, kind in frame.dtypes.items()
+            }
+            mixed = {
+                key: "str"
+                for key, kind in kinds.items()
+                if kind.startswith(("object", "interval", "period"))
+            }
             try:
                 frame.astype(mixed).rename(columns=str).to_parquet(Path(folder, name))
             except (ValueError, TypeError, NotImplementedError) as error:

@@ -143,7 +143,7 @@ def evaluate(
     }
     settings = {k: v for k, v in options.items() if k in Layout.model_fields and v is not None}
     settings |= {"where": dict(_pairs(where, "where")), "words": words}
-    settings |= {"covariates": covariate or ()}
+    settings |= {"covariates": [name for given in covariate or () for name in given.split(",")]}
     settings |= {"responses": {name: units[-1] for name, units in _pairs(response, "response")}}
     if train or contrast:
         contrasts = [pair.split(",") for pair in contrast or []]

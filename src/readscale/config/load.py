@@ -12,6 +12,7 @@ from readscale.config.own_columns import parse_protocol
 from readscale.config.recipes import RECIPE_KEYS, expand, parse_training
 from readscale.config.score_sources import NO_MODEL
 from readscale.config.study import Corpus, Family, Study
+from readscale.corpora.layout import identifier
 from readscale.errors import ReadscaleError, invalid_choice
 from readscale.external_scores.release import GivenScores
 from readscale.measures import MEASURES
@@ -148,6 +149,9 @@ def _protocol(where: str, base: Entry, own: Entry, corpora: Collection[Corpus]) 
             if isinstance(changes, dict) and "exclude" in changes:
                 changes["exclude"] = mapping(changes["exclude"], f"{where}.cases") | added
     covariates = [name for corpus in corpora for name in corpus.covariates]
+    if isinstance(listed := entry.get("measures"), str | list):
+        listed = [listed] if isinstance(listed, str) else listed
+        entry["measures"] = [identifier(str(name)) for name in listed]
     protocol = parse_protocol(where, entry, covariates)
     measures = [*MEASURES, *(name for corpus in corpora for name in corpus.units)]
     check_subset(f"{where}.measures", protocol.measures, measures)

@@ -64,7 +64,7 @@ def parse_protocol(where: str, protocol: Entry, covariates: Collection[str]) -> 
     naming = {key: _respelt(protocol[key], covariates) for key in NAMING_KEYS if key in protocol}
     named = {split_lag(name)[0] for text in _strings(naming) for name in names_in(text)}
     if not (protocol.get("formula") or "controls" in protocol):
-        named |= set(Protocol().controls)
+        named |= set(Protocol.model_fields["controls"].default)
     used = [name for name in dict.fromkeys(map(identifier, covariates)) if name in named]
     try:
         return Protocol.parse(protocol | naming | {"covariates": used}, where)

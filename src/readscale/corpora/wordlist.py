@@ -56,6 +56,14 @@ def read_rows_of_words(
     if "position" not in find_columns(path, request)[1]:  # each reader's rows then spell the text
         request = replace(request, roles=(roles := [*roles, "reader"]))
     rows = read_rows({path.name: path}, request, account)
+    is_unnamed = (
+        not {"condition", "position", "sentence"} & set(rows) and "text" not in layout.columns
+    )
+    if is_unnamed and {"condition", "cond"} & set(map(plain, read_header(path, request))):
+        warn(
+            f"{path.name} has conditions, and an item's versions are read one after another. To "
+            "score them apart, name the column, as in columns={'condition': 'condition'}."
+        )
     if "text" not in rows:
         if len(read_header(path, request)) > len(rows.columns.intersection(roles)):
             warn(f"{path.name} has no column `text`, so all its words are one text.")

@@ -64,6 +64,9 @@ def _covariates(stage: FitStage, fit: Fit) -> Iterator[tuple[str, pd.Series]]:
         keys = observations.keys.astype(dict.fromkeys(observations.keys.filter(["reader"]), "str"))
         if "reader" not in keys:  # of a word's readers, only numbers can be averaged
             timed = readings[with_skips(readings[measure], measure, fit.protocol.skips).notna()]
+            if (averaged := observations.readers_times) is not None:
+                places = observations.keys.iloc[averaged["word_token"]]
+                timed = timed.merge(places.assign(reader=averaged["reader"].astype("str").array))
             readings = timed.groupby(list(keys))[names].mean(numeric_only=True).reset_index()
         kept = kept.join(keys.merge(readings, "left", list(keys)).filter(names))
     return ((name.removeprefix(COVARIATE), values) for name, values in kept.items())

@@ -1,6 +1,7 @@
 """This module runs a study in memory, through the stages' own code, with no DVC and no MLflow."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
 from readscale.config.grid import build_grid
@@ -54,7 +55,7 @@ def run_study(study: Study, models: Mapping[str, Any]) -> Report:
     records = {fingerprint: result.record for fingerprint, result in results.items()}
     findings = analyse(plan.analyse, records, lambda key: results[key].table, inputs)
     runs = [as_run(record, fingerprint) for fingerprint, record in records.items()]
-    report = Report(plan.compare.model_dump(), summaries, runs, findings, lambda: long_table(fits))
+    report = Report(plan.compare.model_dump(), summaries, runs, findings, partial(long_table, fits))
     report.results.attrs["corpus"] = next(iter(summaries.values()))
     return report
 

@@ -75,18 +75,32 @@ class Experiment:
         everything = self.observations.table
         if "region" not in everything:
             notes.append("The table has no regions, so each position is one.")
+        elif everything["region"].isna().all():
+            notes.append("No word has a region, so there are no effects.")
+        if self.protocol.partition in ("even", "odd"):
+            notes.append(f"The effects rest on only the protocol's {self.protocol.partition} half.")
+        if times["reader"].nunique() < ENOUGH_READERS:
+            notes.append(
+                "With only means, or under five readers, the effects' intervals do not allow for "
+                "other readers. They are far too narrow if the conditions had different readers."
+            )
         for pair in self.observations.conditions.contrasts:
-            lacking = []
-            for region in _in_order(everything[everything["condition"].isin(pair)]):
+            lost, shown = [], everything[everything["condition"].isin(pair)]
+            sizes = shown.groupby(_regions(shown))["word_token"].nunique()
+            for region in _in_order(shown):
                 part = times[times["condition"].isin(pair) & (times["region"] == region)]
-                if (row := _effect(part, pair[0], predictions)) is None:
-                    lacking.append(region)
-                else:
-                    rows.append({"first": pair[0], "second": pair[1], "region": region} | row)
-            if lacking:
+                row = _effect(part, pair[0], predictions)
+                words_lost = int(sizes[region] - part["word_token"].nunique())
+                if row is None:
+                    lost.append(f"{region} (too many for an effect)")
+                    continue
+                lost += [f"{region} ({words_lost} of {sizes[region]})"] * bool(words_lost)
+                about = {"first": pair[0], "second": pair[1], "region": region}
+                rows.append(about | row | {"words_lost": words_lost})
+            if lost:
                 notes.append(
-                    f"For {' against '.join(pair)}, too few rows are left to give an effect in "
-                    f"these regions: {', '.join(lacking)}."
+                    f"For {' against '.join(pair)}, the protocol excludes words of these regions: "
+                    f"{', '.join(lost)}. Fewer `lags` keep more of a sentence's first words."
                 )
         return rows, notes
 

@@ -1,16 +1,18 @@
 """This module gives a user's own covariates at any lag, and averages those that vary by reader."""
 
-from collections.abc import Collection
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-import numpy as np
 import pandas as pd
 
 from readscale.corpora.layout import COVARIATE
 from readscale.errors import ReadscaleError
 from readscale.regression.protocol import Protocol, split_lag
+from readscale.stats.mixed.formula import Formula
 
 # Under `missing_lags: zero`, a category's value before a text's first word.
 BEFORE_TEXT = "(start)"
+BY_READER = "and give it a formula with the term `(1 | reader)`"
 
 
 def lagged_covariates(table: pd.DataFrame, protocol: Protocol) -> pd.DataFrame:
@@ -36,18 +38,51 @@ def lagged_covariates(table: pd.DataFrame, protocol: Protocol) -> pd.DataFrame:
     return pd.DataFrame(columns, table.index)
 
 
-def averaged(readings: pd.DataFrame, names: Collection[str], words: pd.Index) -> pd.DataFrame:
-    """Average some columns for each word, over the readers whose times are in its mean."""
-    timed = readings[readings["time"].notna()]
-    for name in names:
-        if timed[name].dtype.kind != "f":
-            reason = "its categories differ between a word's readers, and cannot be averaged"
-        elif timed[name].groupby(timed["reader"], observed=True).nunique().max() == 1:
-            reason = "it describes readers and not words"
-        else:
-            continue
-        raise ReadscaleError(
-            f"{split_lag(name)[0]} cannot be in a regression on words' mean times, because "
-            f"{reason}. Set the protocol's `rows` to `readers`."
-        )
-    return timed.groupby("word_token")[list(names)].mean().reindex(words).astype(np.float64)
+def why_not_averaged(readings: pd.DataFrame, name: str) -> str:
+    """Say why a column of the readers' rows can have no mean for each word, if it cannot."""
+    if readings[name].dtype.kind != "f":
+        return "its categories differ between a word's readers, and cannot be averaged"
+    return "it describes readers and not words" if _is_trait(readings, name) else ""
+
+
+def refuse_under_means(name: str, reason: str) -> None:
+    raise ReadscaleError(
+        f"{split_lag(name)[0]} cannot be in a regression on words' mean times, because {reason}. "
+        f"Set the protocol's `rows` to `readers`, {BY_READER}."
+    )
+
+
+def check_readers_traits(rows: pd.DataFrame, protocol: Protocol, formula: Formula) -> None:
+    """Refuse to test a trait of readers as if each of a reader's rows were new evidence of it."""
+    if "reader" in rows and not any(part.group == ("reader",) for part in formula.random):
+        for name in _own_terms(rows, protocol):
+            if rows[name].nunique() > 1 and _is_trait(rows, name):
+                raise ReadscaleError(
+                    f"{split_lag(name)[0]} describes readers, so its interval would be far too "
+                    f"narrow unless readers may differ. Change the protocol, {BY_READER}."
+                )
+
+
+@contextmanager
+def naming_rare_categories(rows: pd.DataFrame, protocol: Protocol) -> Iterator[None]:
+    """If a fold cannot be fitted, name the categories that it may have lacked."""
+    try:
+        yield
+    except ReadscaleError as error:
+        for name in rows[_own_terms(rows, protocol)].select_dtypes("str"):
+            texts = rows.groupby(name)["text"].nunique()
+            if protocol.is_held_out and len(rare := texts.index[texts < 3]):
+                raise ReadscaleError(
+                    f"{error} These categories of {split_lag(name)[0]} are in only one or two "
+                    f"texts: {', '.join(rare[:20])}. Merge them into one, such as `other`."
+                ) from None
+        raise
+
+
+def _own_terms(rows: pd.DataFrame, protocol: Protocol) -> list[str]:
+    names = dict.fromkeys(protocol.regressed)
+    return [name for name in names if name in rows and split_lag(name)[0] in protocol.covariates]
+
+
+def _is_trait(rows: pd.DataFrame, name: str) -> bool:
+    return bool(rows[name].groupby(rows["reader"], observed=True).nunique().max() == 1)

@@ -13,6 +13,7 @@ from readscale.errors import ReadscaleError
 from readscale.labels import Label
 from readscale.measures import measure_named
 from readscale.regression.conditions import Experiment
+from readscale.regression.covariates import check_readers_traits, naming_rare_categories
 from readscale.regression.curves import find_curves
 from readscale.regression.estimator import Regression, Sample
 from readscale.regression.estimators import estimator_module
@@ -75,6 +76,7 @@ def evaluate(
             "Set the protocol's `transform` to `none`."
         )
     formulas = write_formulas(protocol, data, observations.is_averaged)
+    check_readers_traits(data, protocol, formulas.full)
     usable = everything[selection.fitted | (selection.excluded == PREDICTED)]
     if protocol.standardise:
         usable = standardised(usable, formulas, data.index)
@@ -88,8 +90,9 @@ def evaluate(
     if protocol.folds == BY_TEXT:
         data = data.assign(fold=clusters)
     sample = Sample(data, clusters, observations.events_with(everything))
-    baseline = regress_baseline(formulas.baseline, sample, protocol)
-    full = regress(formulas.full, sample, protocol, baseline)
+    with naming_rare_categories(data, protocol):
+        baseline = regress_baseline(formulas.baseline, sample, protocol)
+        full = regress(formulas.full, sample, protocol, baseline)
 
     gain = full.errors["loglik"] - baseline.errors["loglik"]
     metrics = {"n_rows": len(gain)} | {f"excluded/{why}": count for why, count in counts.items()}

@@ -1,6 +1,7 @@
 """This module applies a protocol's exclusion rules to a table, and says what it could not apply."""
 
 import ast
+import re
 from collections.abc import Iterator, Mapping
 
 import numpy as np
@@ -23,6 +24,9 @@ def apply_rules(
         if possible:
             notes += _unknown_categories(table, reason, " or ".join(possible))
             masks[reason] = _applies(table, reason, " or ".join(possible))
+            for name in re.findall(r"(\w+) (?:!=|not in) ", " ".join(possible)):
+                if name in table and (count := table[name].isna().sum()):
+                    notes.append(f"The exclusion {reason} holds in {count:,} rows with no {name}.")
         if absent := ", ".join(name for name in names_in(rule) if name not in table):
             extent = "partly left out" if possible else "left out"
             notes.append(f"The exclusion {reason} was {extent}: there is no {absent}.")
@@ -42,6 +46,11 @@ def _unknown_categories(table: pd.DataFrame, reason: str, rule: str) -> Iterator
             continue
         name, other = ast.unparse(node.left), node.comparators[0]
         is_numeric = table[name].dtype.kind in "biuf"
+        if not is_numeric and isinstance(node.ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE):
+            raise ReadscaleError(
+                f"exclude.{reason}: {name} holds names, which have no order. List them, as in "
+                f"`{name} in ['1', '2']`."
+            )
         for part in getattr(other, "elts", [other]):
             if not isinstance(part, ast.Constant):
                 continue
@@ -57,16 +66,18 @@ def _unknown_categories(table: pd.DataFrame, reason: str, rule: str) -> Iterator
 
 def _applies(table: pd.DataFrame, reason: str, rule: str) -> pd.Series:
     used = table[names_in(rule)]
-    # A column of 0 and 1 can then follow `not`.
-    truths = [name for name, values in used.items() if f"not {name}" in rule and _is_0_or_1(values)]
+    for name in used.select_dtypes(["str", "category"]):
+        if re.search(rf"(^|\(|and |or |not ){name}($|\)| and| or)", rule):
+            raise ReadscaleError(
+                f"exclude.{reason}: {name} holds categories, so compare it with one, as in "
+                f"`{name} == '{used[name].dropna().iloc[0]}'`."
+            )
+    for name in used.select_dtypes("float"):  # for a column of 0 and 1
+        rule = re.sub(rf"\bnot {name}(?=$|\)| and| or)", f"({name} == 0)", rule)
     try:
-        holds = used.astype(dict.fromkeys(truths, bool)).eval(rule, resolvers=[R_CONSTANTS])
+        holds = used.eval(rule, resolvers=[R_CONSTANTS])
         return pd.Series(np.where(holds.fillna(0), True, False), index=table.index)
     except (AttributeError, NameError, NotImplementedError, TypeError, ValueError) as error:
         raise ReadscaleError(
             f"exclude.{reason}: cannot apply {rule!r}: {first_line(error)}"
         ) from None
-
-
-def _is_0_or_1(values: pd.Series) -> bool:
-    return bool(values.isin([0, 1]).all())

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from readscale.corpora.layout import READING_COVARIATES
 from readscale.errors import ReadscaleError
 from readscale.regression.estimators import ESTIMATORS
 from readscale.regression.forms import FREE
@@ -60,7 +61,13 @@ def _why_unusable(name: str, protocol: Protocol, data: pd.DataFrame, averaged: b
     if name not in data:
         return "means have no reader" if averaged and name == "reader" else "the corpus lacks it"
     if base not in protocol.covariates:
-        return "the corpus lacks it" if _may_be_constant(name) and data[name].nunique() < 2 else ""
+        is_constant = _may_be_constant(name) and data[name].nunique() < 2
+        why = (
+            "the words' means do not vary in it"
+            if averaged and name in READING_COVARIATES
+            else "the corpus lacks it"
+        )
+        return why if is_constant else ""
     if data[name].nunique() < 2:
         return "it is the same in every fitted row"
     unlagged = [other for other in (base, f"{base}_lag0") if other in protocol.regressed]

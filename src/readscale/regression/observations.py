@@ -8,7 +8,7 @@ from readscale.corpora.layout import COVARIATE, Conditions
 from readscale.corpora.tables import WORD_KEY, times_of_words, with_skips
 from readscale.errors import ReadscaleError
 from readscale.measures import DURATIONS
-from readscale.regression.covariates import averaged, lagged_covariates
+from readscale.regression.covariates import lagged_covariates, refuse_under_means, why_not_averaged
 from readscale.regression.estimators import ESTIMATORS
 from readscale.regression.events import find_events
 from readscale.regression.exclusions import apply_rules
@@ -34,7 +34,7 @@ class Observations:
     is_averaged: bool = False  # whether the rows are means of readers' times that the corpus has
     # Where the rows are such means: how many readers' times each rule excluded before averaging.
     excluded_times: dict[str, int] = field(default_factory=dict)
-    # In an experiment on such means, the `word_token`, `reader` and `time` of what was averaged.
+    # Where readers matter to the means: the `word_token`, `reader` and `time` of each.
     readers_times: pd.DataFrame | None = None
 
     @property
@@ -91,6 +91,12 @@ def observe(
     rules = {reason: rule for reason, rule in protocol.exclude.items() if reason not in early}
     applied, caveats = apply_rules(table, rules)
     excluded, notes = {"no_time": table["time"].isna()} | applied, notes + caveats
+    on_means = [why for why, rule in rules.items() if "time" in names_in(rule)]
+    if conditions and on_means and by_reader is not None:
+        notes.append(
+            f"In {', '.join(on_means)}, `time` is a word's mean, so single long times stay in the "
+            "observed effects. To drop those, set `rows: readers`."
+        )
     if unit and (
         on_time := [why for why, rule in protocol.exclude.items() if "time" in names_in(rule)]
     ):
@@ -130,7 +136,7 @@ def observe(
         is_averaged=has_readers and "reader" not in table,
         excluded_times={reason: int(mask.sum()) for reason, mask in early.items()},
         readers_times=by_reader[["word_token", "reader", "time"]]
-        if conditions and by_reader is not None
+        if by_reader is not None
         else None,
     )
 
@@ -206,8 +212,17 @@ def _with_means(
     by_reader = by_reader[kept]
     if excluded:
         by_word = by_word.assign(time=by_reader.groupby("word_token")["time"].mean())
-    if names := [name for name in varying if name in protocol.regressed]:
-        by_word = by_word.join(averaged(by_reader, names, by_word.index))
+    names = []
+    for name in (name for name in varying if name in protocol.regressed):
+        if not (why := why_not_averaged(by_reader, name)):
+            names.append(name)
+        elif split_lag(name)[0] in protocol.covariates:
+            refuse_under_means(name, why)
+        else:  # a paper's formula may name it, and must run on any corpus
+            by_word = by_word.assign(**{name: 0.0})
+            notes.append(f"{name} was not averaged, because {why}.")
+    if names:
+        by_word = by_word.join(by_reader.groupby("word_token")[names].mean())
         notes.append(f"Averaged over the readers with a time and a value: {', '.join(names)}.")
     return by_word, by_reader
 

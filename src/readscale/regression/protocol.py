@@ -239,7 +239,7 @@ class Protocol(Schema):
     @property
     def uses_r_logic(self) -> bool:
         """Say whether the formula has a function that readscale 0.1.0 read by Python's rules."""
-        return bool(re.search(r"\b(I|C|factor|exp10)\(|&", self.right_side))
+        return bool(re.search(r"\b(I|C|factor|exp10)\(|[&{<>]|[=!]=", self.right_side))
 
     @property
     def method(self) -> str:

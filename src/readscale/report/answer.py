@@ -1,5 +1,6 @@
 """This module writes the report's opening: what the study found, in plain sentences."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 
 import pandas as pd
@@ -11,6 +12,7 @@ from readscale.languages import LANGUAGE_NAMES
 from readscale.measures import measure_named
 from readscale.report.prose import listed
 from readscale.results import DATA, added_predictors, distinct_names, is_plain
+from readscale.stats.inference import ENOUGH_READERS
 
 OUTSIDE = Label.OUTSIDE_LANGUAGES
 DATASET = ["corpus", "measure", "protocol"]
@@ -61,7 +63,7 @@ def _paragraph(
     what = f"{measure_named(first['measure']).title} in {title}"
     what += f" ({'; '.join(asides)})" if asides else ""
     plain, tested = cells[is_plain(cells)], added_predictors(first)
-    if "surprisal" not in tested or plain.empty:
+    if tested != ["surprisal"] or plain.empty or pd.notna(first.get("protocol.against")):
         sentences = [_gain_from(listed(tested), cells, what)]
     else:
         peaks = _main_curves(found.get("peaks"), plain)
@@ -70,15 +72,27 @@ def _paragraph(
             *_trends(found.get("trends"), plain),
             *_peak(peaks),
         ]
-    return " ".join([*sentences, *_effects(found.get("effects"))])
+    return " ".join([*sentences, *_effects(found.get("effects")), *_lost_words(cells)])
+
+
+def _helps(cells: pd.DataFrame) -> pd.Series:
+    """On the fitted rows even a useless predictor gains something, so its test must agree."""
+    return (cells["dll_low"] > 0) & (cells["p_value"] < 0.05)
 
 
 def _gain_from(tested: str, cells: pd.DataFrame, what: str) -> str:
-    helps, said = cells["dll_low"] > 0, f"Adding {tested}"
+    helps, said = _helps(cells), f"Adding {tested}"
+    if pd.notna(against := cells.iloc[0].get("protocol.against")):
+        kept = set(against.split(", ")) <= set(cells["protocol.predictors"].iloc[0].split(", "))
+        said = f"{said} to {against}" if kept else f"Using {tested} in place of {against}"
+    hurts = cells["dll_high"] < 0
     if len(cells) > 1:
-        share = f"{helps.sum()} of {len(cells)} fits"
+        share = f"{helps.sum()} of {len(cells)} fits" + f", and worsens it in {hurts.sum()}" * bool(
+            hurts.any()
+        )
         return f"{said} clearly improves the prediction of {what} in {share}."
-    verb = "clearly improves" if helps.item() else "does not clearly improve"
+    verb = "clearly worsens" if hurts.item() else "does not clearly improve"
+    verb = "clearly improves" if helps.item() else verb
     return f"{said} {verb} the prediction of {what}: {_gain(cells.iloc[0])}."
 
 
@@ -105,7 +119,7 @@ def _best(
             # ΔLL on different rows do not compare, but a curve has its models on shared ones.
             on_curve = peaks[peaks["language"] == language].get("best", pd.Series())
             if (is_best := own["name"].isin(on_curve) | own["model"].isin(on_curve)).sum() == 1:
-                own, scope = own[is_best], ", on the rows that the models share"
+                own, scope = own[is_best], ", judged on the rows that the models share"
             else:
                 own = own[own["row_set"] == own["row_set"].value_counts().index[0]]
                 scope = ", of the largest group of models that have the same rows"
@@ -115,16 +129,19 @@ def _best(
         by_model = sorted(best.groupby("name", sort=False)["language"], key=lambda w: -len(w[1]))
         places = [f"{name} in {_languages(where)}" for name, where in by_model]
         yield f"For {what}, the best model is {_some(places, 'others elsewhere', '; ')}."
-        yield f"It clearly helps in {(best['dll_low'] > 0).sum()} of the {len(best)} languages."
+        yield f"It clearly helps in {_helps(best).sum()} of the {len(best)} languages."
         return
     cell = best.iloc[0]
     if len(cells) == 1:
         yield _gain_from(f"the surprisal of {cell['name']}", cells, what)
         return
-    yield f"The best model for {what} is {cell['name']}{scope}: its {_gain(cell)}."
-    if not cell["dll_low"] > 0:
+    yield f"The best model for {what} is {cell['name']}{scope}."
+    yield f"{'On its own rows, its' if scope else 'Its'} {_gain(cell)}."
+    if not _helps(best).item():
         yield "That is not clearly more than no gain at all."
-    if differences is not None:
+    if (cells["row_set"] == cell["row_set"]).sum() == 1:
+        yield "No other model has the same rows, so the table has no test of its lead."
+    elif differences is not None:
         others = differences[differences["second_is"] == BEST]
         others = others[(others["second"] == cell["name"]) & others["first"].isin(cells["name"])]
         if len(close := others[~(others["high"] < 0)]):
@@ -178,7 +195,8 @@ def _peak(peaks: pd.DataFrame) -> Iterator[str]:
     elif has_turned.item():
         yield f"The fit peaks at a perplexity per word of {_round(low)} or more, and then falls."
     elif pd.notna(high):
-        yield f"No peak is seen: the fit rises until perplexity is {_round(high)}, and may go on."
+        place = f"a perplexity of {_round(high)}"
+        yield f"No peak is seen: the fit rises down to {place}, and may go on."
     else:
         yield "These data cannot say at what perplexity the fit peaks."
 
@@ -186,9 +204,8 @@ def _peak(peaks: pd.DataFrame) -> Iterator[str]:
 def _effects(effects: pd.DataFrame | None) -> Iterator[str]:
     if effects is None or effects.empty:
         return
-    for (first, second), pair in list(effects.groupby(["first", "second"], sort=False))[
-        :MOST_NAMED
-    ]:
+    pairs = list(effects.groupby(["first", "second"], sort=False))
+    for (first, second), pair in pairs[:MOST_NAMED]:
         regions = []
         for region, rows in pair.groupby("region", sort=False):
             row = rows.iloc[0]
@@ -200,7 +217,17 @@ def _effects(effects: pd.DataFrame | None) -> Iterator[str]:
             where = f"region{'s' * (len(regions) > 1)} {_some(regions, 'others', ', ')}"
             yield f"The condition {first} clearly differs from {second} in the {where}."
         else:
-            yield f"The condition {first} does not clearly differ from {second} in any region."
+            tested = _some(pair["region"].unique(), "others", ", ", "or")
+            yield f"The condition {first} does not clearly differ from {second} in region {tested}."
+    if len(pairs) > MOST_NAMED:
+        yield f"The table of effects has {len(pairs) - MOST_NAMED} more contrasts."
+    if effects["readers"].min() < ENOUGH_READERS:
+        yield "These intervals allow for other items, but not for other readers."
+
+
+def _lost_words(cells: pd.DataFrame) -> list[str]:
+    """Repeat the notes on regions that an experiment's protocol did not wholly keep."""
+    return re.findall(r"For [^.]* excludes words of these regions: .*?\)\.", cells["notes"].iloc[0])
 
 
 def _round(value: float) -> str:

@@ -9,6 +9,7 @@ import pandas as pd
 from readscale.measures import measure_named
 from readscale.report.style import Figure, Palette, Pen, tooltip, with_labels, zero_line
 from readscale.results import distinct_names
+from readscale.stats.inference import ENOUGH_READERS
 
 SECTION, OBSERVED, CONTROL = "Effects of the conditions", "Observed", "No surprisal"
 # These are the places of black and grey in the palette.
@@ -24,6 +25,7 @@ def effect_figures(effects: pd.DataFrame, corpus_titles: Mapping[str, str]) -> I
         predicted = _series(part, "predicted", distinct_names(part))
         points = [_series(once, "observed", OBSERVED), predicted]
         points.append(_series(once, "no_surprisal", CONTROL))
+        over = "items and readers" if part["readers"].min() >= ENOUGH_READERS else "items alone"
         free = [at for at in range(2 * len(part) + 8) if at % 8 not in OWN_MARKS.values()]
         marks = {name: free[at] for name, at in Palette().marks(predicted).items()}
         yield Figure(
@@ -33,7 +35,7 @@ def effect_figures(effects: pd.DataFrame, corpus_titles: Mapping[str, str]) -> I
             f"{measure_named(measure).title} ({protocol})",
             pd.concat(points, ignore_index=True),
             _layers,
-            with_labels(part, ["Bars: 95% intervals over items and readers."]),
+            with_labels(part, [f"Bars: 95% intervals over {over}."]),
             {OBSERVED: OWN_MARKS[OBSERVED]} | marks | {CONTROL: OWN_MARKS[CONTROL]},
             free=["x"],
             columns=3,

@@ -160,7 +160,9 @@ def _coefficient_figures(
     tested = str(cells.iloc[0].get("protocol.predictors", "surprisal")).split(", ")
     slopes = coefficients[["fingerprint", "predictor", "lag", "estimate", "low", "high"]]
     slopes = slopes.assign(unit=coefficients["coef_unit"])
-    slopes = slopes[slopes["lag"].notna() & slopes["predictor"].isin(tested)]
+    slopes = slopes[
+        slopes["lag"].notna() & slopes["predictor"].isin(tested) & (coefficients["level"] == "")
+    ]
     slopes = arranged.merge(slopes.rename(columns={"low": "bar_low", "high": "bar_high"}))
     for predictor, points in slopes.groupby("predictor"):
         remarks = _remarks(points, "coef_interval_over", is_paired=False)

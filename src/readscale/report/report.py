@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from readscale.analyses.differences import DETECTABLE
 from readscale.atomic import write_file
 from readscale.console import progress, say
 from readscale.errors import ReadscaleError, invalid_choice, warn
@@ -22,7 +23,8 @@ from readscale.spreadsheet import to_csv
 if TYPE_CHECKING:
     from readscale.report.style import Figure
 
-NO_DIFFERENCES = [*DATA, "first", "second", "estimate", "low", "high", "p_value", "detectable"]
+NO_DIFFERENCES = [*DATA, "first", "second", "second_is", "estimate", "low", "high", "p_value"]
+NO_DIFFERENCES += DETECTABLE
 WHY_NO_FIGURE = {
     "parameters": "It needs models of known size. Scores of your own can be given `parameters`.",
     "effects": "It needs `conditions`.",
@@ -152,6 +154,9 @@ class Report:
         figures = [*self._main, *(f for f in self._figures if all(f is not m for m in self._main))]
         parts = self._study, self._summaries, self._results, self.findings
         return files | {"index.html": write_page(*parts, figures, charts)}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key not in ("_figures", "_main")}
 
     def __repr__(self) -> str:
         return self.summary

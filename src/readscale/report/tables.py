@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from readscale.results import IDENTITY, VARIANT, Runs, coefficient_unit, results_table
+from readscale.results import IDENTITY, VARIANT, Runs, coefficient_unit, results_table, split_level
 
 HEADLINE = ["dll_per_row", "ppl_word"]
 
@@ -14,20 +14,23 @@ def coefficients_table(runs: Runs) -> pd.DataFrame:
     """Make a table with a row for each cell and term."""
     rows = []
     for run in runs:
-        for term in sorted(key.removeprefix("coef/") for key in run if key.startswith("coef/")):
-            lagged = re.fullmatch(r"((?:(?!_by_).)+)_lag(\d+)", term)
+        terms = sorted(key.removeprefix("coef/") for key in run if key.startswith("coef/"))
+        for term in terms:
+            column, level = split_level(run, term)
+            lagged = re.fullmatch(r"((?:(?!_by_).)+)_lag(\d+)", column)
             rows.append(
                 {
                     "fingerprint": run["fingerprint"],
-                    "predictor": lagged[1] if lagged else term,
+                    "predictor": lagged[1] if lagged else column,
                     "lag": int(lagged[2]) if lagged else None,
+                    "level": level,
                     "estimate": run[f"coef/{term}"],
                     "low": run[f"coef_low/{term}"],
                     "high": run[f"coef_high/{term}"],
                     "unit": coefficient_unit(run, term),
                 }
             )
-    columns = ["fingerprint", "predictor", "lag", "estimate", "low", "high", "unit"]
+    columns = ["fingerprint", "predictor", "lag", "estimate", "low", "high", "level", "unit"]
     cells = results_table(runs)[[*IDENTITY, "labels", "coef_unit", "fingerprint"]]
     table = cells.merge(
         pd.DataFrame(rows, columns=columns).astype({"lag": "Int64", "fingerprint": "str"}),

@@ -57,7 +57,11 @@ def detectable_difference(sums: pd.Series, sizes: pd.Series, times: Sequence[int
     of_readers = of_both = 0.0
     if readers >= ENOUGH_READERS:
         of_readers = _variance_of_rows(others[0])
-        of_both = min(_variance_of_rows(table), of_readers)
+        # This is what is left of the cells' variance after the texts and the readers, as in ANOVA.
+        cells = len(table)
+        rest = _variance_of_rows(table) * (cells - 1)
+        rest -= of_texts * (len(texts) - 1) + of_readers * (readers - 1)
+        of_both = np.clip(rest / max(cells - len(texts) - readers + 1, 1), 0, of_readers)
     smallest = []
     for multiple in times:
         true = of_texts / multiple + of_readers - of_both

@@ -197,6 +197,12 @@ def _readings(
             (rows[measures] > 0).any(axis=1).groupby([rows["reader"], rows["text"]], observed=True)
         )
         lost = ~trials.transform("any") & (trials.transform("size") > 2)
+        if count := rows.loc[lost, list(layout.units)].notna().any(axis=1).sum():
+            account.warnings.append(
+                f"{count:,} rows have a response, but are left out because that reader has no "
+                "time in that text. To keep them, analyse the response alone: take no column for "
+                f"the times, as in --column {measures[0]}=."
+            )
         order = order[~lost.to_numpy()[order]]
         account.repairs["rows of a reader and text with no time at all, left out"] += int(
             lost.sum()

@@ -7,6 +7,7 @@ from readscale.corpora.layout import COVARIATE, Conditions
 from readscale.corpora.tabular.rows import Account
 from readscale.corpora.tabular.values import refuse
 from readscale.errors import ReadscaleError
+from readscale.measures import EYE_MEASURES
 
 MOST_LISTED = 12
 
@@ -21,8 +22,12 @@ def move_to_words(
         words = words.join(versions.astype("str").rename(index=str), on="text")
     # Fixations leave out the words that nobody looked at.
     names = [] if are_fixations else list(rows.filter(like=COVARIATE))
+    # A word's own value is often left empty in the row of a reader who skipped it.
+    times = placed.filter(EYE_MEASURES)
+    is_skipped = ~(times > 0).any(axis=1) & bool(len(times.columns))
     for name in names + ["region"] * ("region" in rows and "region" not in words):
-        distinct = placed[["file", "row", "token", name]].drop_duplicates(["token", name])
+        said = placed[placed[name].notna() | ~is_skipped]
+        distinct = said[["file", "row", "token", name]].drop_duplicates(["token", name])
         differs = distinct.duplicated("token")
         if name == "region":
             refuse(distinct, differs, "this word is in another region in an earlier row")
@@ -78,5 +83,10 @@ def _describe(name: str, values: pd.Series, whose: str, account: Account) -> Non
                 f"The covariate {name} mixes numbers with text, so it was read as {kind}. "
                 "If that text marks no value, list it as missing."
             )
+    if values.nunique() == 1 and values.isna().any():
+        account.warnings.append(
+            f"The covariate {name} has one value, and is otherwise empty. An empty cell counts as "
+            "missing, so fill those with a second value, such as 0."
+        )
     missing = f", missing in {count:,}" if (count := values.isna().sum()) else ""
     account.notes.append(f"{name} is a covariate of {whose}: {kind}{missing}")

@@ -30,7 +30,7 @@ def with_keys(rows: pd.DataFrame, account: Account) -> pd.DataFrame:
         rows = rows.assign(text=rows.get("sentence", pd.Categorical(["1"]).repeat(len(rows))))
     rows = _in_order(rows, ["reader", "text", "sentence"])
     if "condition" in rows:  # each version of an item is a text of its own
-        condition = labels(rows["condition"], lambda names: names.replace(["", "."], "NA"))
+        condition = labels(rows["condition"], lambda names: names.map(_with_blanks_named))
         versions = labels(rows["text"].astype("str") + "/" + condition.astype("str"))
         rows = _in_order(
             rows.assign(item=rows["text"], condition=condition, text=versions), ["text"]
@@ -42,6 +42,10 @@ def with_keys(rows: pd.DataFrame, account: Account) -> pd.DataFrame:
     is_odd = (rows["position"] % 1 > 0) | (rows["position"].abs() > 1e9)
     refuse(rows, is_odd, "the position is not a whole number")
     return rows
+
+
+def _with_blanks_named(condition: str) -> str:
+    return "/".join("NA" if part in ("", ".") else part for part in condition.split("/"))
 
 
 def _in_order(rows: pd.DataFrame, roles: list[str]) -> pd.DataFrame:

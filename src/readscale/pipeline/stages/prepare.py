@@ -3,6 +3,7 @@
 With `push: false`, the tables stay in the local store, and DVC gets stubs that have no rows.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
@@ -83,7 +84,11 @@ class StubStage(PrepareStage):
         tables = _keep_locally(self.spec)
         _refuse_quoting_ids(self.spec.name, tables["words"].table)
         for key in batch:
-            yield key, pd.DataFrame(), {**tables[key].record, WITHHELD: tables[key].fingerprint}
+            yield (
+                key,
+                pd.DataFrame(),
+                {**_withheld(tables[key].record), WITHHELD: tables[key].fingerprint},
+            )
 
 
 def read(spec: PrepareSpec) -> Corpus:
@@ -116,6 +121,16 @@ def table_behind_stub(path: Path, stub: Stored) -> StoredTable:
     if table.fingerprint != fingerprint:
         raise ReadscaleError(f"{path} is not of this copy of {corpus}. Run `dvc repro`.")
     return table
+
+
+def _withheld(summary: Mapping[str, Any]) -> dict[str, Any]:
+    """Take the lists of categories out of a summary, since a covariate may hold the words."""
+    return {
+        key: [re.sub(r"(?<= categories) \(.*\)", "", line) for line in value]
+        if key in ("columns", "warnings")
+        else value
+        for key, value in summary.items()
+    }
 
 
 def _keep_locally(spec: PrepareSpec) -> dict[str, StoredTable]:
