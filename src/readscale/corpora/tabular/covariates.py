@@ -16,18 +16,19 @@ def move_to_words(
     rows: pd.DataFrame, words: pd.DataFrame, account: Account, are_fixations: bool
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Move each column that is the same for all of a word's readers from the rows to the words."""
-    placed = rows[rows["token"] >= 0]
     if "condition" in rows:
         versions = rows.drop_duplicates("text").set_index("text")[["item", "condition"]]
         words = words.join(versions.astype("str").rename(index=str), on="text")
     # Fixations leave out the words that nobody looked at.
     names = [] if are_fixations else list(rows.filter(like=COVARIATE))
-    # A word's own value is often left empty in the row of a reader who skipped it.
-    times = placed.filter(EYE_MEASURES)
-    is_skipped = ~(times > 0).any(axis=1) & bool(len(times.columns))
     for name in names + ["region"] * ("region" in rows and "region" not in words):
-        said = placed[placed[name].notna() | ~is_skipped]
-        distinct = said[["file", "row", "token", name]].drop_duplicates(["token", name])
+        # A word's own value is often left empty in the row of a reader who skipped it.
+        times = rows.filter(EYE_MEASURES)
+        is_skipped = ~(times > 0).any(axis=1) & bool(len(times.columns))
+        is_said = (rows["token"] >= 0) & (rows[name].notna() | ~is_skipped)
+        distinct = rows.loc[is_said, ["file", "row", "token", name]].drop_duplicates(
+            ["token", name]
+        )
         differs = distinct.duplicated("token")
         if name == "region":
             refuse(distinct, differs, "this word is in another region in an earlier row")
