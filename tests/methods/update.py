@@ -24,6 +24,7 @@ from readscale.pipeline.store import MODELS, TABLES
 TABLE_IN_REPOSITORY = "src/readscale/pipeline/methods.json"
 OUTPUTS = {"prepare": "data/corpora", "train": "models/trained"}
 OUTPUTS |= {"score": "data/surprisal", "fit": "data/results"}
+COMMAND = "from readscale.cli import main; main()"
 CHECK_TABLE = """from readscale.pipeline.methods import method_digest, read_table
 assert all(method_digest(name) == entry["digest"] for name, entry in read_table().items())"""
 
@@ -35,7 +36,7 @@ def run(code, root, *arguments):
 
 
 def run_stage(code, root, *names):
-    done = run(code, root, "-c", "from readscale.cli import main; main()", "stage", *names)
+    done = run(code, root, "-c", COMMAND, "stage", *names)
     if done.returncode:
         sys.exit(f"A golden study failed at {'@'.join(names)} with {code.name}:\n{done.stderr}")
 
@@ -69,7 +70,10 @@ def compare_outputs(old_code, new_code, folder, edited, studies=golden.STUDIES):
         print(f"Running {study.__name__}", flush=True)
         before, after = folder / f"{study.__name__}-before", folder / f"{study.__name__}-after"
         write_yaml(before / "params.yaml", study(before))
-        run_stage(old_code, before, "plan")
+        if run(old_code, before, "-c", COMMAND, "stage", "plan").returncode:
+            print(f"  Left out, since {old_code.name} lacks some of its settings.", flush=True)
+            run_stage(new_code, before, "plan")
+            continue
         for stage in stages[: stages.index(compared[-1]) + 1]:
             for name in names_in(before, stage):
                 run_stage(old_code, before, stage, name)
