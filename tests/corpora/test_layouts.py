@@ -66,7 +66,7 @@ BCCWJ = pd.DataFrame(
         (2, "朝だ。", 2, 1, 0, 500),
     ],
     columns=["subj", "surface", "lineN", "segmentN", "bid", "time"],
-).assign(article=7, screenN=1)
+).assign(article=7, sample_screen=53, articleN=1)
 
 
 def bccwj(folder, table=BCCWJ):
@@ -116,6 +116,63 @@ def test_geco(tmp_path):
         *(["1/5", "In"], ["1/5", "1916"], ["2/5", "TRUE"])
     ]
     assert times(corpus, "go_past") == [202, -1, 300]
+
+
+def test_gecos_known_faults_are_mended_and_counted(tmp_path):
+    labels = {
+        50: [None, "second", "word"],
+        132: ["One.", "Unknown 19", 'no..." that', 'no..." that'],
+    }
+    rows = [(t, at, w) for t, words in labels.items() for at, w in enumerate(words, 1) if w]
+    table = pd.DataFrame(rows, columns=["TRIAL", "WORD_ID_WITHIN_TRIAL", "WORD"])
+    table = table.assign(PP_NR="pp21", PART=3, WORD_SKIP=0, WORD_GAZE_DURATION=range(201, 207))
+    table.to_excel(tmp_path / "geco.xlsx", index=False)
+    corpus = read_corpus("geco", path=str(tmp_path / "geco.xlsx"))
+    assert list(corpus.words["word"]) == ["second", "word", "One.", 'no..."', "that"]
+    assert times(corpus, "gaze") == [201, 202, 203, 205, 206]
+    assert +corpus.repairs == {
+        "gaps in texts, closed up": 1,
+        "blank areas left out": 1,
+        "labels that two areas shared, now one word each": 1,
+    }
+
+
+def test_onestops_compounds_may_wrap_differently_for_each_reader(tmp_path):
+    seen = {"a": "A well-known face-to-face talk.", "b": "A well- known face-to- face talk."}
+    seen["c"] = "A well-known face- to-face talk."
+    rows = [(r, at, word) for r, text in seen.items() for at, word in enumerate(text.split())]
+    table = pd.DataFrame(rows, columns=["participant_id", "IA_ID", "IA_LABEL"])
+    keys = dict.fromkeys(["article_batch", "article_id", "paragraph_id", "difficulty_level"], 1)
+    table = table.assign(**keys, practice_trial=False, repeated_reading_trial=False)
+    table.assign(IA_DWELL_TIME=range(100, 115)).to_csv(tmp_path / "ia.csv", index=False)
+    corpus = read_corpus("onestop", path=str(tmp_path / "ia.csv"))
+    assert " ".join(corpus.words["word"]) == seen["a"]
+    assert times(corpus, "total") == [100, 104, 110, 101, 111, 102, 103, 109, 114]
+    assert corpus.repairs["times of a compound's parts, left out"] == 6
+
+
+def test_dundees_events_may_cut_a_word_short_and_respell_its_quotes(tmp_path):
+    long = "counter-revolutionaries."
+    words = DUNDEE_WORDS.replace("open.", long).replace("Caf", "`Caf")
+    corpus = dundee(
+        tmp_path, DUNDEE_EVENTS.replace("open.", long[:20]).replace("Caf", "'Caf"), words
+    )
+    assert list(corpus.words["word"]) == ["`Cafés", "are", long]
+    assert times(corpus, "gaze") == [200, -1, 300]
+    assert corpus.repairs["events that spell their word otherwise"] == 3
+
+
+def test_the_real_bccwj_eyetrack_file_is_read_once_it_has_a_text(mirror, tmp_path):
+    table = pd.read_csv(mirror / "bccwj_eyetrack/spt-del.csv")
+    table.assign(surface=table["length"].map("あ".__mul__)).to_csv(
+        tmp_path / "fpt.csv", index=False
+    )
+    corpus = read_corpus("bccwj_eyetrack", path=str(tmp_path), gaps="close")
+    places = ["article", "sample_screen", "articleN", "lineN", "segmentN"]
+    assert len(corpus.words) == len(table.drop_duplicates(places))
+    assert sorted(check(corpus).readings["gaze"].dropna()) == sorted(table["time"])
+    shared = (table["sample_screen"] == 53).sum()
+    assert corpus.repairs["rows on two screens that share an id, now apart"] == shared
 
 
 def test_brown(tmp_path):

@@ -48,6 +48,9 @@ def test_words_with_positions_may_be_some_of_them_from_0_and_guarded(bits):
         (["<s>", "The", " ", '"', "così", '"', " =", "猫"], [1, 4, 2]),
         (["▁The", '▁"cos', "<0xC3>", "<0xAC>", '"', "▁=猫", "</s>"], [1, 4, 1]),
         (["The", ' "così" =', "猫"], [1, -1, -1]),
+        (["the", "``", "cosi", "''", "=", "##猫", "<eos>"], [1, 3, 2]),
+        (["[CLS]", "The", '"', "UNK-LC", '"', "=", "<unk>"], [1, -1, -1]),
+        (["<unk>", "<unk>", "=@@", "猫</w>"], [-1, -1, 2]),
     ],
 )
 def test_tokens_are_summed_by_word(bits, tokens, expected):

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -79,11 +80,13 @@ def score(
         raise ReadscaleError(f"texts is a {type(texts).__name__}. Give a list of its texts.")
     revisions = [revision] if isinstance(revision, str) else list(revision or [])
     if isinstance(texts, pd.DataFrame):
+        from readscale.corpora.layout import Layout
         from readscale.corpora.wordlist import read_rows_of_words
 
+        layout = Layout.parse({"separator": separator, "columns": columns or {}})
         with saving_frames() as save:
             path = save(texts, "DataFrame")
-            words, found, of_row = read_rows_of_words(path, language, separator, columns or {})
+            words, found, of_row = read_rows_of_words(path, language, layout)
         scores = score_words(words, found, model, revisions, device, scoring)
         word_of_row = of_row.reindex(range(1, len(texts) + 1), fill_value=-1).to_numpy()
         return _beside_rows(texts, word_of_row, scores, len(words))
@@ -181,6 +184,7 @@ def _text(number: int, given: Any, separator: str, language: str) -> Text:
             raise ReadscaleError(f"{where} is empty.")
         if any("\ud800" <= character <= "\udfff" for character in word):
             raise ReadscaleError(f"{where} is not valid Unicode: it was decoded wrongly.")
+    words = [normalize("NFC", word) for word in words]
     if is_list:
         return text_from_words(words, [separator] * len(words), language)
-    return text_from_string(given, language)
+    return text_from_string(words[0], language)

@@ -14,7 +14,7 @@ from readscale.errors import ReadscaleError
 
 app = typer.Typer()
 
-FORMS = {"scores": "SOURCE=UNIT", "column": "ROLE=NAME", "where": "COLUMN=VALUE"}
+FORMS = {"scores": "SOURCE=UNIT", "column": "ROLE=NAME", "where": "COLUMN=VALUE or COLUMN!=VALUE"}
 FORMS |= {"response": "NAME=UNIT"}
 # The values of these keys are taken as they are typed, and those of these split at commas.
 TEXT_KEYS = ("formula", "note", "credit", "title", "subtitle")
@@ -53,15 +53,23 @@ def score(
     device: Annotated[str, Option(help="auto, cpu, cuda:0 and so on.")] = "auto",
     language: Annotated[str, Option(help="Guides the search for sentences.")] = "en",
     separator: Annotated[str, Option(help="What joins a table's words; '' for Japanese.")] = " ",
+    column: Annotated[Many, Option(help="As for evaluate, such as text=story. Repeatable.")] = None,
+    sheet: Annotated[str | None, Option(help="A workbook's sheet, or an R object.")] = None,
+    encoding: Annotated[str | None, Option(help="If not Unicode or the language's usual.")] = None,
+    quotes: Annotated[str | None, Option(help="keep or strip, in a TSV file.")] = None,
+    space_mark: Annotated[str | None, Option(help="What stands for a space, such as _.")] = None,
+    gaps: Annotated[str | None, Option(help="refuse, or close gaps in the texts.")] = None,
 ) -> None:
     """Write each word's surprisal, in bits, as CSV."""
     options = dict(locals())
     from readscale.api.scores import score_words
+    from readscale.corpora.layout import Layout
     from readscale.corpora.wordlist import read_words
     from readscale.scoring.settings import Scoring
 
     scoring = Scoring.parse({k: options[k] for k in Scoring.model_fields if options[k] is not None})
-    keys, texts = read_words(file, language, separator)
+    settings = {k: v for k, v in options.items() if k in Layout.model_fields and v is not None}
+    keys, texts = read_words(file, language, columns=_roles(column), **settings)
     _check_output(output, [file])
     table = score_words(keys, texts, model, revision or [], device, scoring)
     _write_csv(table, output)
@@ -112,9 +120,13 @@ def evaluate(
     ] = None,
     rows: Annotated[Path | None, Option(help="A CSV to write each regression's rows to.")] = None,
     words: Annotated[Path | None, Option(help="A table of every word, if TABLE lacks any.")] = None,
-    where: Annotated[Many, Option(help="COLUMN=VALUE keeps only such rows. Repeatable.")] = None,
-    sheet: Annotated[str | None, Option(help="A workbook's sheet, or an R object.")] = None,
+    where: Annotated[
+        Many, Option(help="COLUMN=A,B keeps only such rows; COLUMN!=A,B drops them. Repeatable.")
+    ] = None,
+    sheet: Annotated[Many, Option(help="A workbook's sheet, or an R object. Repeatable.")] = None,
     encoding: Annotated[str | None, Option(help="If not Unicode or the language's usual.")] = None,
+    quotes: Annotated[str | None, Option(help="keep or strip, in a TSV file.")] = None,
+    space_mark: Annotated[str | None, Option(help="What stands for a space, such as _.")] = None,
     decimal: Annotated[str | None, Option(help="The decimal mark, if it is in doubt.")] = None,
     missing: Annotated[Many, Option(help="Another mark for no value. Repeatable.")] = None,
     time_unit: Annotated[str | None, Option(help="ms or s.")] = None,
@@ -137,10 +149,6 @@ def evaluate(
     _check_output(rows, read, "rows")
     if rows and output and rows.resolve() == output.resolve():
         raise ReadscaleError("--rows and --output name the same file.")
-    columns = {
-        role: [name for given in names for name in given.split(",") if name]
-        for role, names in _pairs(column, "column")
-    }
     settings = {k: v for k, v in options.items() if k in Layout.model_fields and v is not None}
     settings |= {"where": dict(_pairs(where, "where")), "words": words}
     settings |= {"covariates": [name for given in covariate or () for name in given.split(",")]}
@@ -155,7 +163,7 @@ def evaluate(
         model or (),
         language,
         {name: _keys(set_, "set") for name in protocol or ["wilcox2023"]},
-        columns,
+        _roles(column),
         scores=own,
         context=context or "text",
         boundary_correction=boundary_correction,
@@ -173,6 +181,13 @@ def evaluate(
         say(f"The report is {figures / 'index.html'}")
 
 
+def _roles(given: Many) -> dict[str, list[str]]:
+    return {
+        role: [name for listed in names for name in listed.split(",") if name]
+        for role, names in _pairs(given, "column")
+    }
+
+
 def _pairs(given: Many, option: str) -> list[tuple[str, list[str]]]:
     """Each name of NAME=VALUE options, with its values."""
     pairs: dict[str, list[str]] = {}
@@ -181,6 +196,8 @@ def _pairs(given: Many, option: str) -> list[tuple[str, list[str]]]:
         if not (name and mark):
             form = FORMS.get(option, "KEY=VALUE")
             raise ReadscaleError(f"--{option}: {pair!r} is not valid. Write {form}.")
+        if option == "where":
+            name, value = name.strip(), value.removeprefix("=").strip()
         pairs.setdefault(name, []).append(value)
     return list(pairs.items())
 

@@ -60,6 +60,7 @@ class Comparison(Schema):
     members: tuple[Member, ...]
     text_family: str | None = None  # the family whose training text can give frequencies
     unit: str = added_later("")  # of a user's own response
+    is_users_table: bool = False
     conditions: Conditions | None = added_later(None)
 
     def label(self, member: Member) -> str:

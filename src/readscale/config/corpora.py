@@ -35,6 +35,7 @@ def _parse_corpus(where: str, entry: Entry) -> Corpus:
 def resolve_corpus(where: str, base: Entry, own: Entry) -> Corpus:
     columns = base.get("columns", {}) | mapping(own.get("columns"), f"{where}.columns")
     entry = base | own | {"columns": columns}
+    entry["is_users_table"] = not base and entry.get("format", "table") == "table"
     if own.get("path"):
         entry["files"] = own.get("files")
     corpus = _parse_corpus(where, entry)
@@ -90,8 +91,13 @@ def with_given_scores(study: Study) -> Study:
             has_truth = (corpus.format, model.column) == ("simulated", "true_surprisal")
             if not (model.file or has_truth or corpus.format == "table"):
                 raise ReadscaleError(f"{where}.column: its corpus is not a plain table.")
+            shared: Entry = {"corpus_columns": corpus.columns, "corpus_sheet": corpus.sheet}
+            shared |= {
+                k: getattr(model, k) or getattr(corpus, k)
+                for k in ("missing", "encoding", "quotes")
+            }
             family.models[key] = model.model_copy(
-                update={"corpus": owner, "corpus_columns": corpus.columns if model.file else {}}
+                update={"corpus": owner} | (shared if model.file else {})
             )
             if not model.file and model.column not in corpus.score_columns:
                 columns = (*corpus.score_columns, model.column)

@@ -74,7 +74,9 @@ def build_grid(study: Study) -> Grid:
             text_family=next(trained, None),
             unit=study.corpora[corpus].units.get(measure, ""),
             conditions=study.corpora[corpus].conditions,
+            is_users_table=study.corpora[corpus].is_users_table,
         )
+        _check_frequencies(study, comparison)
         if reason := _obstacle(study, comparison):
             is_of_measure = measure in FORMATS[study.corpora[corpus].format].only_with_skips_as_zero
             what = f"{corpus}'s {measure}" if is_of_measure else f"{corpus} in {language}"
@@ -143,6 +145,22 @@ def _possible(study: Study, members: Iterable[Member], grid: Grid) -> Iterator[M
 def _leave_out(grid: Grid, omission: str) -> None:
     if omission not in grid.left_out:
         grid.left_out.append(omission)
+
+
+def _check_frequencies(study: Study, comparison: Comparison) -> None:
+    """Refuse a language that has no frequencies now, before any model has been run."""
+    corpus, protocol = study.corpora[comparison.corpus], comparison.protocol
+    has_own = corpus.columns.get("frequency") or "frequency" in protocol.covariates
+    is_needed = any(split_lag(name)[0] == "frequency" for name in protocol.columns)
+    is_in_doubt = comparison.is_users_table and comparison.language != "en"
+    if is_in_doubt and is_needed and not (has_own or comparison.text_family):
+        from readscale.regression.predictors import NO_FREQUENCIES, in_wordfreq
+
+        if not in_wordfreq(comparison.language):
+            raise ReadscaleError(
+                f"wordfreq has no frequencies for the language {comparison.language!r}. "
+                + NO_FREQUENCIES
+            )
 
 
 def _obstacle(study: Study, comparison: Comparison) -> str | None:

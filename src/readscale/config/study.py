@@ -29,6 +29,8 @@ class Corpus(Layout):
     credit: str = ""
     push: bool = True  # whether DVC gets its words and times
 
+    is_users_table: bool = False  # as against a corpus of the catalogue; no user writes this key
+
     @property
     def layout(self) -> Layout:
         return Layout(**self.model_dump(include=set(Layout.model_fields)))

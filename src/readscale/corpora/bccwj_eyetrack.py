@@ -7,8 +7,9 @@ import pandas as pd
 
 from readscale.corpora.layout import Layout
 from readscale.corpora.tables import Corpus
+from readscale.corpora.tabular.account import Account
 from readscale.corpora.tabular.corpus import assemble
-from readscale.corpora.tabular.rows import Account, Request, concatenate, read_rows
+from readscale.corpora.tabular.rows import Request, concatenate, read_rows
 from readscale.corpora.tabular.values import labels, refuse
 from readscale.errors import ReadscaleError
 
@@ -17,7 +18,8 @@ PLACE = ["text", "screen", "line", "segment"]
 COLUMNS = {
     "reader": ["subj"],
     "text": ["article"],
-    "screen": ["screenN"],
+    "screen": ["sample_screen"],
+    "part": ["articleN"],  # one screen's id can serve two parts of an article
     "line": ["lineN"],
     "segment": ["segmentN"],
     "word": ["surface"],
@@ -35,15 +37,26 @@ def read(files: Mapping[str, Path], languages: Sequence[str], layout: Layout) ->
         rows = read_rows({name: path}, Request((), (), layout, language, COLUMNS), account)
         refuse(rows, rows["word"] == "_", "the text is masked. Its author gives it on request")
         refuse(rows, rows[[*PLACE, "phrase"]].isna().any(axis=1), "the phrase has no place")
-        refuse(rows, rows.duplicated(["reader", *PLACE]), "this reader and phrase came before")
         refuse(rows, rows["time"] < 0, "the time is negative")
         parts.append(rows.assign(measure=MEASURE_FILES[path.stem.lower()]))
-    rows = concatenate(parts)
+    rows = _with_screens_apart(concatenate(parts), account)
+    refuse(
+        rows, rows.duplicated(["measure", "reader", *PLACE]), "this reader and phrase came before"
+    )
 
     # A reader may have no row for a phrase that they skipped.
     times = rows.pivot(index=["reader", *PLACE], columns="measure", values="time").reset_index()
     shown = _phrases(rows).merge(rows[["reader", "text"]].drop_duplicates())
     return assemble(shown.merge(times, how="left"), language, layout, account)
+
+
+def _with_screens_apart(rows: pd.DataFrame, account: Account) -> pd.DataFrame:
+    """Number each text's screens. Two that share an id and a line are told apart by their part."""
+    lines = rows.groupby(PLACE[:-1], observed=True)["part"].transform("nunique")
+    is_shared = (lines > 1).groupby([rows["text"], rows["screen"]], observed=True).transform("any")
+    account.repairs["rows on two screens that share an id, now apart"] += int(is_shared.sum())
+    order = rows.groupby(["screen", rows.pop("part").where(is_shared, 0)]).ngroup()
+    return rows.assign(screen=order.groupby(rows["text"], observed=True).rank(method="dense"))
 
 
 def _phrases(rows: pd.DataFrame) -> pd.DataFrame:

@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+import pandas as pd
+
 from readscale.corpora.tables import Corpus, times_of_words
 from readscale.measures import DURATIONS, EYE_MEASURES, MEASURES
 
@@ -45,6 +47,18 @@ def describe(summary: Mapping[str, Any]) -> str:
         parts.append(f"{summary['skip_rate']:.1%} skipped")
     parts += [f"mean {name} {mean}" for name, mean in means_with_units(summary).items()]
     return "; ".join([*parts, *(f"{what}: {n:,}" for what, n in summary["repairs"].items())])
+
+
+def describe_texts(words: pd.DataFrame) -> str:
+    """Show what the models will read. This quotes the corpus, so it is printed but not stored."""
+    sentences = words.groupby(["language", "text", "sentence"], sort=False).ngroup()
+    first = words[(words[["language", "text"]] == words.iloc[0][["language", "text"]]).all(axis=1)]
+    joined = "".join(first["word"] + first["separator"]).strip()
+    joined = joined if len(joined) <= 600 else f"{joined[:400]} […] {joined[-200:]}"
+    return (
+        f"{sentences.nunique():,} sentences, of {len(words) / sentences.nunique():.0f} words on "
+        f"average. The models will read text {first['text'].iloc[0]} as:\n  {joined}"
+    )
 
 
 def means_with_units(summary: Mapping[str, Any]) -> dict[str, str]:

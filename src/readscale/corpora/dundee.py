@@ -9,9 +9,9 @@ import pandas as pd
 from readscale.corpora.layout import Layout
 from readscale.corpora.tables import Corpus
 from readscale.corpora.tabular import values
+from readscale.corpora.tabular.account import Account
 from readscale.corpora.tabular.corpus import assemble
 from readscale.corpora.tabular.files import reading
-from readscale.corpora.tabular.rows import Account
 from readscale.corpora.tabular.texts import with_keys
 from readscale.errors import ReadscaleError
 
@@ -19,6 +19,7 @@ EVENT_HEADER = "WORD TEXT LINE OLEN WLEN XPOS WNUM FDUR OBLP WDLP LAUN TXFR"
 # The fields that are used, by their place, and how many there are.
 EVENT_FIELDS, EVENT_WIDTH = {"position": 6, "fixation": 7}, 12
 WORD_FIELDS, WORD_WIDTH = {"text": 1, "screen": 2, "line": 3, "segment": 4, "position": 12}, 14
+MOST_MISMATCHES = 0.01
 
 
 def read(files: Mapping[str, Path], languages: Sequence[str], layout: Layout) -> Corpus:
@@ -46,7 +47,30 @@ def read(files: Mapping[str, Path], languages: Sequence[str], layout: Layout) ->
         )
         for table in (rows, listed)
     )
-    return assemble(rows, language, layout, account, with_keys(listed, account))
+    return assemble(
+        _by_number(rows, listed, account), language, layout, account, with_keys(listed, account)
+    )
+
+
+def _by_number(events: pd.DataFrame, words: pd.DataFrame, account: Account) -> pd.DataFrame:
+    """Match events with words by their numbers, as events cut long words and respell quotes.
+
+    If many differ even in their letters, the numbers cannot be trusted, and the run will stop.
+    """
+    keys = ["text", "position"]
+    listed = words.drop_duplicates(keys)[[*keys, "word"]].astype({"text": "str", "word": "str"})
+    meant = (
+        events[keys].astype({"text": "str"}).merge(listed, "left")["word"].set_axis(events.index)
+    )
+    spelt = events["word"].astype("str")
+    differs = meant.notna() & (spelt != meant)
+    pairs = zip(
+        *(w[differs].str.replace(r"\W", "", regex=True) for w in (spelt, meant)), strict=True
+    )
+    if sum(not whole.startswith(part) for part, whole in pairs) > MOST_MISMATCHES * len(events):
+        return events
+    account.repairs["events that spell their word otherwise"] += int(differs.sum())
+    return events.assign(word=values.labels(spelt.mask(differs, meant)))
 
 
 def _fields(

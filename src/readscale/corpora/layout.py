@@ -23,6 +23,8 @@ ROLES = (
 EXPERIMENT_ROLES = ("condition", "region")
 # A corpus's tables hold each of the user's own covariates under this prefix.
 COVARIATE = "covariate/"
+# A key of `where` that ends in this leaves out the rows with its values.
+NEGATION = "!"
 
 
 def identifier(name: str) -> str:
@@ -50,7 +52,23 @@ def _written(value: Any) -> Any:
     return str(value) if isinstance(value, int | float) else value
 
 
+def _conditions_on_rows(where: Any) -> Any:
+    """Spell `COLUMN !=`, and `COLUMN: {not: VALUES}`, with `NEGATION`."""
+    if not isinstance(where, dict):
+        return where
+    spelt = {}
+    for key, wanted in where.items():
+        name = re.sub(r"\s*!=?$", NEGATION, str(key))
+        if re.search(r"[<>]=?$", name):
+            raise ValueError("it takes only = and !=. For a range of times, use an `exclude` rule")
+        if isinstance(wanted, dict) and list(wanted) == ["not"]:
+            name, wanted = name + NEGATION, wanted["not"]
+        spelt[name] = wanted
+    return spelt
+
+
 Written = Annotated[str, BeforeValidator(_written)]
+Encoding = Annotated[str, AfterValidator(_encoding)]
 Names = Annotated[AnyNumberOf[Written], BeforeValidator(lambda v: () if v in (None, "") else v)]
 
 
@@ -91,14 +109,18 @@ class Layout(Schema):
     responses: dict[Written, Annotated[str, Field(min_length=1)]] = added_later({})  # their units
     conditions: Conditions | None = added_later(None)
     columns: dict[Annotated[str, AfterValidator(_role)], Names] = {}
-    where: dict[Written, OneOrMore[Written]] = {}
-    sheet: Written | None = None
-    encoding: Annotated[str, AfterValidator(_encoding)] | None = None
+    where: Annotated[dict[str, OneOrMore[Written]], BeforeValidator(_conditions_on_rows)] = {}
+    sheet: Written | tuple[Written, ...] | None = None  # several serve several workbooks
+    encoding: Encoding | None = None
+    quotes: Literal["keep", "strip"] | None = added_later(None)  # in a tab-separated file
     decimal: Literal[".", ","] | None = None
     missing: AnyNumberOf[Written] = ()
     time_unit: Literal["ms", "s"] | None = None
     separator: str | None = None  # between all words, in place of the language's own
     hyphens_join: bool = False
+    space_mark: Annotated[str, Field(min_length=1)] | None = added_later(None)  # within a region
+    blank_labels: AnyNumberOf[Written] = added_later(())  # of areas that hold no word
+    doubled_labels: bool = added_later(False)  # whether two areas may share one label of two words
     gaps: Literal["refuse", "close"] = "refuse"
     strict_first_pass: bool = False
     score_columns: AnyNumberOf[Written] = ()  # that stand as models

@@ -3,40 +3,50 @@
 import re
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
+from unicodedata import normalize
 
 import pandas as pd
+from ftfy.badness import is_bad
 
 from readscale.corpora.formats import TABLE_SUFFIXES
 from readscale.corpora.layout import Layout
 from readscale.corpora.tabular import texts
-from readscale.corpora.tabular.columns import Chosen, plain
+from readscale.corpora.tabular.account import Account
+from readscale.corpora.tabular.columns import plain
 from readscale.corpora.tabular.delimited import encoding_note, find_encoding
 from readscale.corpora.tabular.files import reading
-from readscale.corpora.tabular.rows import Account, Request, find_columns, read_header, read_rows
+from readscale.corpora.tabular.rows import Request, find_columns, read_header, read_rows
 from readscale.errors import ReadscaleError, warn
-from readscale.languages import windows_code_page
 from readscale.text import Text, text_from_string
 
 ROLES = ("text", "sentence", "position", "word", "separator")
 
 
-def read_words(path: Path, language: str, separator: str) -> tuple[pd.DataFrame, list[Text]]:
+def read_words(
+    path: Path, language: str, separator: str, **settings: Any
+) -> tuple[pd.DataFrame, list[Text]]:
     """The `text` and `position` of every word, and the texts that the words make up."""
+    layout = Layout.parse({"separator": separator, **settings})
     if path.suffix.lower()[1:] in set(TABLE_SUFFIXES) - {"txt"}:
-        return _read_table(path, language, separator)
+        return _read_table(path, language, layout)
     path.stat()  # so that a missing file is reported as one
     with reading(path):
-        encoding = find_encoding(path, windows_code_page(language))
+        encoding = find_encoding(path, language, layout.encoding)
         content = path.read_text(encoding).removeprefix("\ufeff")
+    if not encoding.startswith("utf") and is_bad(content):
+        raise ReadscaleError(f"{path} mixes UTF-8 with another encoding. Save it all as UTF-8.")
     # Excel saves a tab-separated table as .txt. Prose has a space after its commas.
     first = content.partition("\n")[0]
     if "word" in map(plain, re.split(r"[,;\t]", first)) and re.search(r"\t|[,;]\S", first):
-        return _read_table(path, language, separator)
+        return _read_table(path, language, layout)
     if note := encoding_note(encoding):
         warn(f"{path}: {note}.")
 
     # Numbered by line, so that a blank line shifts nothing.
-    lines = {n: line for n, line in enumerate(content.split("\n"), 1) if line.strip()}
+    lines = {
+        n: line for n, line in enumerate(normalize("NFC", content).split("\n"), 1) if line.strip()
+    }
     if not lines or "\0" in content:
         raise ReadscaleError(f"{path} has no words, or is not text.")
     found = [text_from_string(line, language) for line in lines.values()]
@@ -47,10 +57,10 @@ def read_words(path: Path, language: str, separator: str) -> tuple[pd.DataFrame,
 
 
 def read_rows_of_words(
-    path: Path, language: str, separator: str, columns: Chosen
+    path: Path, language: str, layout: Layout
 ) -> tuple[pd.DataFrame, list[Text], pd.Series]:
     """Read a table as `read_words` does, and give the index of each row's word, by row number."""
-    account, layout = Account(), Layout.parse({"separator": separator, "columns": columns})
+    account = Account()
     roles = [*ROLES, *layout.experiment_roles]
     request = Request(roles, [["word"]], layout, language)
     if "position" not in find_columns(path, request)[1]:  # each reader's rows then spell the text
@@ -71,6 +81,8 @@ def read_rows_of_words(
     rows = texts.with_keys(rows, account)
     shown = texts.shown_words(rows, layout, account)
     word_of_row = pd.Series(texts.find_words(rows, shown, account), rows["row"])
+    for warning in account.warnings:
+        warn(warning)
     for note in account.notes:
         if note.startswith(path.name):
             warn(f"{note}.")
@@ -81,8 +93,9 @@ def read_rows_of_words(
     return keys, [texts.make_text(words, language, layout) for _, words in groups], word_of_row
 
 
-def _read_table(path: Path, language: str, separator: str) -> tuple[pd.DataFrame, list[Text]]:
-    keys, found, word_of_row = read_rows_of_words(path, language, separator, {"reader": ()})
+def _read_table(path: Path, language: str, layout: Layout) -> tuple[pd.DataFrame, list[Text]]:
+    layout = layout.model_copy(update={"columns": {"reader": ()} | layout.columns})
+    keys, found, word_of_row = read_rows_of_words(path, language, layout)
     if repeats := len(word_of_row) - len(keys):
         warn(f"{path}: {repeats:,} rows repeat a word, which is scored once.")
     return keys, found

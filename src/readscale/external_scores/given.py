@@ -1,12 +1,7 @@
 """This module reads a user's own surprisals or cloze probabilities, which stand as a model."""
 
 import math
-import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from itertools import accumulate
-from os.path import commonprefix
 from pathlib import Path
 from typing import Any
 
@@ -15,17 +10,17 @@ import pandas as pd
 
 from readscale.corpora.layout import Layout
 from readscale.corpora.tabular import texts
-from readscale.corpora.tabular.rows import Account, Request, borrowed_names, read_rows
+from readscale.corpora.tabular.account import Account
+from readscale.corpora.tabular.rows import Request, borrowed_names, read_rows
 from readscale.corpora.tabular.values import labels, refuse
 from readscale.errors import ReadscaleError
 from readscale.external_scores.release import GivenScores
+from readscale.external_scores.tokens import charge_to_words
 from readscale.spreadsheet import unguarded
 
 # What turns each unit into bits, or into a probability.
 FACTORS = {"bits": 1, "nats": 1 / math.log(2), "probability": 1, "percent": 0.01}
 FACTORS |= {"log_probability": -1 / math.log(2), "log10_probability": -math.log2(10)}
-BYTE_TOKEN = r"<0x[0-9A-F]{2}>"
-SPECIAL_TOKEN = r"\s*(<(?!0x)\S+>|\[[A-Z]{3}\])"
 ROLES = ("text", "sentence", "position", "word", "token", "score")
 
 
@@ -61,7 +56,7 @@ def _bits(rows: pd.DataFrame, settings: GivenScores, notes: list[str]) -> pd.Ser
     if settings.unit in ("probability", "percent"):
         wrong, zero = wrong | (scaled > 1), scaled == 0
         if settings.zero is None:
-            advice = "Set zero to the probability to use, such as half of one response's"
+            advice = "Set zero (--zero) to the probability to use, such as half of one response's"
             refuse(rows, zero, f"a probability of 0 has infinite surprisal. {advice}")
         elif zero.any():
             notes.append(f"{zero.sum():,} probabilities of 0 were taken as {settings.zero}.")
@@ -74,17 +69,31 @@ def _from_file(
     settings: GivenScores, path: Path, words: pd.DataFrame, notes: list[str]
 ) -> pd.DataFrame:
     account = Account()
+    layout = Layout(**settings.model_dump(include={"missing", "encoding", "sheet", "quotes"}))
     roles = [*ROLES, *words.filter(["condition"])]
-    request = Request(roles, [["score"], ["word", "token"]], Layout(), words["language"].iloc[0])
+    request = Request(
+        roles,
+        [["score"], ["word", "token"]],
+        layout,
+        words["language"].iloc[0],
+        {},
+        settings.corpus_sheet,
+    )
     chosen = borrowed_names(path, request, settings.corpus_columns)
     chosen |= {str(role): names for role, names in settings.columns.items()}
     chosen |= {"score": [settings.column]} if settings.column else {}
     rows = read_rows({path.name: path}, replace(request, chosen=chosen), account)
+    notes += account.warnings
     is_keyed = "position" in rows and "token" not in rows
     if "text" not in rows and words["text"].nunique() == 1:
         rows["text"] = pd.Categorical(words["text"][:1]).repeat(len(rows))
     elif "text" not in rows:
         refuse(rows[:1], ["sentence" not in rows], "there is no column `text`")
+        is_by_text = rows["sentence"].nunique() <= words["text"].nunique()
+        if not (is_by_text or is_keyed):  # its sentences run on through the texts, in their order
+            rows = rows.assign(bits=_bits(rows, settings, notes))
+            scores = charge_to_words(rows, words)
+            return scores if "token" in rows else scores.drop(columns="tokens")
         rows["text"] = rows["sentence"]
     if "word" in rows:
         rows["word"] = labels(rows["word"], unguarded)
@@ -103,7 +112,7 @@ def _from_file(
 
     rows = rows.sort_values(["text", *["sentence"] * _restarts(rows), "position"], kind="stable")
     parts = [
-        _charged(tokens, words[words["text"] == name])
+        charge_to_words(tokens, words[words["text"] == name])
         for name, tokens in rows.groupby("text", observed=True)
     ]
     scores = pd.concat(parts).reindex(words.index)
@@ -119,56 +128,3 @@ def _keyed_like(rows: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
     if "given_part" in words and ("sentence" in rows or not words["given_part"].any()):
         return words.assign(part=words["given_part"], position=words["given_position"])
     return words.assign(part=0)
-
-
-def _charged(rows: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
-    """Sum tokens by word. A token that spans two words leaves both without a score."""
-    tokens = rows["token" if "token" in rows else "word"].astype("str")
-    letters = ["".join(word.split()) for word in words["word"]]
-    text = "".join(letters)
-    is_special = tokens.map(
-        lambda t: bool(re.fullmatch(SPECIAL_TOKEN, t)) and t.strip() not in text
-    )
-    rows, tokens = rows[~is_special], tokens[~is_special]
-
-    readings = (
-        [re.sub(rb"\s|\xe2\x96\x81|\xc2\xa0|\xe3\x80\x80", b"", piece) for piece in pieces]
-        for pieces in _as_bytes(list(tokens))
-    )
-    whole = text.encode()
-
-    def agreement(pieces: list[bytes]) -> int:
-        return len(commonprefix([b"".join(pieces), whole]))  # noqa: RUF071
-
-    pieces = max(readings, key=agreement)
-    lengths = np.array(list(map(len, pieces)), int)
-    ends, agreed = lengths.cumsum(), agreement(pieces)
-    if b"".join(pieces) != whole:
-        rest = whole[agreed:].decode(errors="ignore")[:20]
-        if rows.empty or agreed == ends[-1]:
-            raise ReadscaleError(f"The scores of text {words['text'].iloc[0]} end before “{rest}”.")
-        fault = f"the tokens must spell the whole text, which here goes on “{rest}”"
-        refuse(rows, np.arange(len(rows)) == np.argmax(ends > agreed), fault)
-
-    word_ends = list(accumulate(len(word.encode()) for word in letters))
-    first = np.searchsorted(word_ends, ends - lengths, "right")  # a space goes with the next word
-    last = np.maximum(np.searchsorted(word_ends, ends, "left"), first)
-    by_word = rows["bits"].groupby(first)
-    table = pd.DataFrame({"uncorrected": by_word.sum(skipna=False), "tokens": by_word.size()})
-    table = table.assign(opening=by_word.first()).reindex(range(len(words))).astype(float)
-    for start, stop in zip(first[last > first], last[last > first], strict=True):
-        table.loc[start:stop] = np.nan
-    return table.set_axis(words.index)
-
-
-def _as_bytes(tokens: Sequence[str]) -> Iterator[list[bytes]]:
-    """Yield each way to read the tokens as bytes: SentencePiece's, and then GPT-2's."""
-    yield [
-        bytes.fromhex(token[3:5]) if re.fullmatch(BYTE_TOKEN, token) else token.encode()
-        for token in tokens
-    ]
-    printable = [*range(33, 127), *range(161, 173), *range(174, 256)]
-    others = [byte for byte in range(256) if byte not in printable]
-    byte_of = {chr(b): b for b in printable} | {chr(256 + n): b for n, b in enumerate(others)}
-    with suppress(KeyError):
-        yield [bytes(byte_of[character] for character in token) for token in tokens]

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from readscale.corpora.formats import FORMATS
-from readscale.corpora.layout import Names, Written
-from readscale.schema import Schema
+from readscale.corpora.layout import Encoding, Names, Written
+from readscale.schema import AnyNumberOf, Schema, added_later
 
 Unit = Literal["bits", "nats", "probability", "percent", "log_probability", "log10_probability"]
 
@@ -19,6 +19,12 @@ class GivenScores(Schema):
     zero: Annotated[float, Field(gt=0, lt=1)] | None = None  # in place of a probability of 0
     corpus: str | None = None
     corpus_columns: dict[str, Names] = {}  # a file may name its keys likewise
+    # These are the corpus's, unless the file has its own.
+    missing: AnyNumberOf[Written] = added_later(())
+    encoding: Encoding | None = added_later(None)
+    quotes: Literal["keep", "strip"] | None = added_later(None)
+    sheet: Written | None = added_later(None)
+    corpus_sheet: Written | tuple[Written, ...] | None = added_later(None)
 
     @property
     def is_given(self) -> bool:

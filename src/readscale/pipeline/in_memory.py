@@ -44,8 +44,9 @@ def run_study(study: Study, models: Mapping[str, Any]) -> Report:
         _compute(stage, inputs)
         if isinstance(stage, prepare.PrepareStage):
             name = stage.spec.name
-            summaries[name] = inputs.get(folders.corpus_file(name, "words")).record
-            prepare.describe(name, summaries[name], is_new=True)
+            words = inputs.table(folders.corpus_file(name, "words"))
+            summaries[name] = words.record
+            prepare.describe(name, words.record, words.table)
         elif isinstance(stage, FitStage):
             results |= {stage.artifact(p).fingerprint: inputs.table(p) for p in stage.paths()}
             stage.warn_of_those_apart()

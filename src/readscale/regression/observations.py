@@ -60,13 +60,14 @@ def observe(
     fixations: pd.DataFrame | None = None,
     conditions: Conditions | None = None,
     unit: str = "",
+    is_users_table: bool = False,
 ) -> Observations:
     """Build the rows of one measure, from a corpus's tables in one language."""
     if measure not in readings or readings[measure].isna().all():
         raise ReadscaleError(f"The corpus has no {measure} {'values' if unit else 'times'}.")
     words = words.reset_index(drop=True)
     own = [name for name in protocol.covariates if COVARIATE + name in (*words, *readings)]
-    table = _word_columns(words, protocol, own, bool(conditions))
+    table = _word_columns(words, protocol, own, bool(conditions), is_users_table)
     has_readers = bool(readings["reader"].notna().any())
     varying = _readers_columns(readings[readings["reader"].notna() == has_readers], protocol, own)
 
@@ -142,12 +143,12 @@ def observe(
 
 
 def _word_columns(
-    words: pd.DataFrame, protocol: Protocol, own: list[str], is_experiment: bool
+    words: pd.DataFrame, protocol: Protocol, own: list[str], is_experiment: bool, are_users: bool
 ) -> pd.DataFrame:
     """Give what a protocol needs of each word. The user's `own` replace those of the same name."""
     wanted = [name for name in protocol.columns if split_lag(name)[0] not in own]
     table = word_predictors(
-        words, wanted, lag_before_text(protocol), protocol.unknown_words == "rarest"
+        words, wanted, lag_before_text(protocol), protocol.unknown_words == "rarest", are_users
     )
     known = words.filter([name for name in COVARIATES if name in wanted]).dropna(axis=1, how="all")
     design = words.filter(["item", "condition", "region"] if is_experiment else [])

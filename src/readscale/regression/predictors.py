@@ -12,9 +12,18 @@ from readscale.errors import ReadscaleError
 from readscale.regression.forms import OTHER, column_of, transform
 from readscale.regression.protocol import LAGGED, Protocol, split_lag
 
+NO_FREQUENCIES = (
+    "Name a column of log frequencies (--column frequency=NAME), or use a protocol without them "
+    "(--set controls=length)."
+)
+
 
 def word_predictors(
-    words: pd.DataFrame, wanted: Collection[str], before_text: float, keep_unknown: bool = False
+    words: pd.DataFrame,
+    wanted: Collection[str],
+    before_text: float,
+    keep_unknown: bool = False,
+    are_users: bool = False,
 ) -> pd.DataFrame:
     """Give each word's place in its text, and those of `wanted` that follow from its spelling."""
     sentences = words.groupby(["text", "sentence"], sort=False)
@@ -32,7 +41,7 @@ def word_predictors(
         table["text_last"] = ~words.duplicated("text", keep="last")
     measure: dict[str, Callable[[pd.Series], pd.Series]] = {
         "length": lambda spelt: spelt.str.len().astype(float),
-        "frequency": lambda spelt: _frequency(words, keep_unknown),
+        "frequency": lambda spelt: _frequency(words, keep_unknown, are_users),
         "unigram": lambda _: words["unigram"],
         "has_punctuation": lambda spelt: spelt.map(lambda word: _has(word, "P")),
         "has_digit": lambda spelt: spelt.map(lambda word: _has(word, "Nd")),
@@ -76,10 +85,17 @@ def has_frequencies(words: pd.DataFrame) -> bool:
     return "frequency" in words and bool(words["frequency"].notna().any())
 
 
-def _frequency(words: pd.DataFrame, keep_unknown: bool) -> pd.Series:
+def _frequency(words: pd.DataFrame, keep_unknown: bool, are_users: bool) -> pd.Series:
     if has_frequencies(words):
         return words["frequency"]
-    return unigram_surprisal(words["word"], words["language"].iloc[0], keep_unknown)
+    language = words["language"].iloc[0]
+    if not are_users:  # the named corpora keep the rules of the papers that used them
+        return unigram_surprisal(words["word"], language, keep_unknown)
+    # A region's unigram surprisal is the sum of its words', as a model's surprisal is.
+    parts = words["word"].str.replace("[’ʼ]", "'", regex=True).str.split(" ").explode()
+    is_word = parts.map(lambda part: any(map(str.isalnum, part)))
+    parts = parts[is_word | ~is_word.groupby(level=0).transform("any")].astype("str")
+    return unigram_surprisal(parts, language, keep_unknown).groupby(level=0).sum(skipna=False)
 
 
 def in_wordfreq(language: str) -> str | None:
@@ -100,8 +116,7 @@ def unigram_surprisal(words: pd.Series, language: str, keep_unknown: bool = Fals
 
     if not (listed := in_wordfreq(language)):
         raise ReadscaleError(
-            f"wordfreq has no frequencies for the language {language!r}. "
-            "Give the corpus a column of log frequencies, or use a protocol without them."
+            f"wordfreq has no frequencies for the language {language!r}. {NO_FREQUENCIES}"
         )
 
     rarest = min(wordfreq.get_frequency_dict(listed).values()) if keep_unknown else 0

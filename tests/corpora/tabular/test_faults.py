@@ -103,7 +103,7 @@ def test_a_workbook_with_two_tables_or_a_date_for_a_word(tmp_path):
     with pd.ExcelWriter(tmp_path / "t.xlsx") as book:
         table.to_excel(book, sheet_name="one")
         table.replace({"two": datetime.date(2020, 1, 2)}).to_excel(book, sheet_name="two")
-    with pytest.raises(ReadscaleError, match="Choose a sheet: one, two"):
+    with pytest.raises(ReadscaleError, match="Choose a --sheet: one, two"):
         read(tmp_path / "t.xlsx")
     assert len(read(tmp_path / "t.xlsx", sheet="one").readings) == 6
     with pytest.raises(ReadscaleError, match="row 3: the word is a date"):

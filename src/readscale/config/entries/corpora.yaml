@@ -223,6 +223,9 @@ geco:
     text: [PART, TRIAL]
     position: WORD_ID_WITHIN_TRIAL
     first_pass_skip: WORD_SKIP
+  gaps: close  # two trials lack their first word
+  blank_labels: [Unknown 19, Unknown 36]
+  doubled_labels: true
   labels: &documented [reader not checked on real files]
   credit: Cop, Dirix, Drieghe & Duyck (2017), Behavior Research Methods 49.
   files:

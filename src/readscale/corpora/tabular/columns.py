@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
+from fnmatch import fnmatchcase
 
 from readscale.corpora.layout import COVARIATE
+from readscale.corpora.raw.tools import Tool, tools
 from readscale.errors import ReadscaleError
 from readscale.measures import MEASURES
 
@@ -26,6 +28,7 @@ USUAL_NAMES = {
     ],
     "sentence": [
         "sentence_id sentence_number sentence_num sent_id sentnum sent_nr sentence_nr",
+        "sentence_index sentence_idx sentence_no sentence_n sent_index sent_idx sent_no",
         "sentence",
     ],
     "position": [
@@ -43,6 +46,9 @@ USUAL_NAMES = {
     "first_pass_skip": ["first_pass_skip ia_skip firstrun.skip"],
     "condition": ["condition", "cond"],
     "region": ["region", "roi"],
+    # These two are only checked against the texts.
+    "label/version": ["condition cond"],
+    "label/spelt": ["sentence_or_sentence_md5 spr_sentence sentence_text full_sentence"],
     # Of a file of scores.
     "token": ["token"],
     "score": ["surprisal surp logprob log_probability probability prob cloze cloze_probability"],
@@ -52,45 +58,80 @@ Chosen = Mapping[str, Sequence[str]]
 
 
 def plain(name: str) -> str:
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFC", name).casefold())
+    """Spell a name without its case and punctuation. A share of a time is another column."""
+    return re.sub(r"[^\w%]|_", "", unicodedata.normalize("NFC", name).casefold())
 
 
 def count_known(cells: Sequence[str], roles: Collection[str], chosen: Chosen) -> int:
     usual = " ".join(rank for role in roles for rank in USUAL_NAMES.get(role, ())).split()
+    usual += [name for tool in tools() for name in tool.header]
     known = {plain(name) for name in [*usual, *(n for names in chosen.values() for n in names)]}
     return len(known & set(map(plain, cells)) - {""})
 
 
+def tool_of(header: Sequence[str], kind: str) -> Tool:
+    names = set(map(plain, header))
+    fitting = (t for t in tools() if t.file == kind and set(map(plain, t.header)) <= names)
+    return next(fitting, Tool())
+
+
 def assign_roles(
-    header: Sequence[str], roles: Collection[str], chosen: Chosen
+    header: Sequence[str], roles: Collection[str], chosen: Chosen, tool: Tool
 ) -> dict[str, list[int]]:
-    """The columns of each role: those chosen, and for other `roles` those with a usual name."""
+    """Find each role's columns: those chosen, or else the tool's, or else those of usual names."""
     found = {role: [_named(header, role, n) for n in names] for role, names in chosen.items()}
-    # A column that chooses rows, or is kept as a covariate, may have a role as well.
-    shared = ("where/", COVARIATE)
-    taken = {index for role in found if not role.startswith(shared) for index in found[role]}
-    free = {index: plain(name) for index, name in enumerate(header) if index not in taken}
-    for role in roles:
-        ranks = USUAL_NAMES.get(role, [])
-        if role == "total" and "firstrundur" in free.values():
-            ranks = [*ranks, "dur"]  # only in MECO's company does this say which duration
-        if role == "self_paced" and (
-            "currentfixduration" in free.values() or "iaid" in free.values()
-        ):
-            ranks = ranks[:1]  # in an eye tracker's report, RT is that of the whole trial
-        # The user may have named the condition as a part of the text.
-        pool = dict(enumerate(map(plain, header))) if role == "condition" else free
-        for rank in [] if role in chosen else ranks:
+    # A column that chooses rows, or is only kept or checked, may have a role as well.
+    shared = ("where/", COVARIATE, "label/number", "label/trial")
+    sought = [
+        *roles,
+        *(["label/trial", "label/number"] * ("text" in roles) * ("text" not in chosen)),
+    ]
+
+    def free(role: str) -> dict[int, str]:
+        taken = {at for other in found if not other.startswith(shared) for at in found[other]}
+        is_anywhere = role == "condition" or role.startswith("label/")  # it may be part of the text
+        return {at: name for at, name in enumerate(header) if is_anywhere or at not in taken}
+
+    for role in sought:
+        if role not in found and (hits := _choice(free(role), role, tool.columns)) is not None:
+            found[role] = hits
+    unclaimed = {role: free(role) for role in sought if role not in found}
+    for role, columns in unclaimed.items():
+        for rank in USUAL_NAMES.get(role, []):
             names = set(map(plain, rank.split()))
-            if hits := [index for index, name in pool.items() if name in names]:
-                found[role] = [_only(header, role, hits)]
+            if hits := [at for at, name in columns.items() if plain(name) in names]:
+                found[role] = hits[:1] if role.startswith("label/") else [_only(header, role, hits)]
                 break
+        else:
+            found[role] = _choice(columns, role, tool.otherwise) or []
     for role, indices in found.items():
-        if len(indices) > 1 and role not in ("reader", "text", "sentence", "condition"):
+        if len(indices) > 1 and role not in (
+            "reader",
+            "text",
+            "sentence",
+            "condition",
+            "label/trial",
+        ):
             raise ReadscaleError(f"the {role} can have only one column")
     if found.get("condition") and "text" in found:  # a text is an item in one condition
         found["text"] = [at for at in found["text"] if at not in found["condition"]]
     return {role: indices for role, indices in found.items() if indices}
+
+
+def _choice(columns: Mapping[int, str], role: str, choices: Chosen) -> list[int] | None:
+    """Give the columns of a tool's first choice that the header has."""
+    for choice in choices.get(role, ()):
+        hits = [
+            [
+                at
+                for at, name in columns.items()
+                if (plain(name) == plain(part) and "*" not in part) or fnmatchcase(name, part)
+            ]
+            for part in filter(None, choice.split(" + "))
+        ]
+        if all(hits):
+            return [_only(columns, role, several) for several in hits]
+    return None
 
 
 def _named(header: Sequence[str], role: str, name: str) -> int:
@@ -101,7 +142,7 @@ def _named(header: Sequence[str], role: str, name: str) -> int:
     return _only(header, role, hits)
 
 
-def _only(header: Sequence[str], role: str, hits: list[int]) -> int:
+def _only(header: Sequence[str] | Mapping[int, str], role: str, hits: list[int]) -> int:
     names = [header[index].strip() for index in hits]
     if len(set(names)) < len(names):
         raise ReadscaleError(f"two columns are called {names[0]}. Rename one")
@@ -111,7 +152,8 @@ def _only(header: Sequence[str], role: str, hits: list[int]) -> int:
 
 
 def how_to_name(role: str) -> str:
-    return f"Name its column, as in --column {role}=NAME"
+    by_order = ", or write --column position= to use the rows' order" * (role == "position")
+    return f"Name its column, as in --column {role}=NAME{by_order}"
 
 
 def listed(header: Sequence[str]) -> str:

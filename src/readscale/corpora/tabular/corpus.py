@@ -1,11 +1,12 @@
 """The format `table`: a row per reader and word, per word mean, or per fixation."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from readscale.corpora import plausibility, repairs
 from readscale.corpora.fixations import measure_fixations
 from readscale.corpora.layout import (
     COVARIATE,
@@ -17,8 +18,9 @@ from readscale.corpora.layout import (
 )
 from readscale.corpora.tables import WORD_KEY, Corpus, readings_table
 from readscale.corpora.tabular import covariates, texts
+from readscale.corpora.tabular.account import Account
 from readscale.corpora.tabular.columns import Chosen, how_to_name
-from readscale.corpora.tabular.rows import Account, Request, borrowed_names, find_columns, read_rows
+from readscale.corpora.tabular.rows import Request, borrowed_names, find_columns, read_rows
 from readscale.corpora.tabular.values import place, refuse
 from readscale.measures import DURATIONS, EYE_MEASURES, FIRST_PASS_MEASURES, MEASURES
 
@@ -31,17 +33,35 @@ FASTEST_MEDIAN = 10
 def read(files: Mapping[str, Path], languages: Sequence[str], layout: Layout) -> Corpus:
     (language,) = languages
     account, timed = Account(), {name: path for name, path in files.items() if name != WORDS_FILE}
-    listed, wanted = None, _covariate_columns(layout)
+    listed, wanted = None, _covariate_columns(layout) | _score_columns(layout)
     about_words = Account(repairs=account.repairs)
     if WORDS_FILE in files:
         listed = _read_words(files[WORDS_FILE], layout, language, about_words)
         wanted = {role: names for role, names in wanted.items() if role not in listed}
+        # Both files are keyed by the same columns, where the times have those of the words.
+        keys = {role: about_words.columns.get(role, ()) for role in ("text", "position")}
+        sought = Request(ROLES, [], layout, language)
+        alike = borrowed_names(next(iter(timed.values())), sought, keys)
+        wanted |= {role: names for role, names in alike.items() if role not in layout.columns}
         if "region" in listed:
             layout = layout.model_copy(update={"columns": layout.columns | {"region": ()}})
     rows = read_rows(timed, _request(layout, language, WORDS_FILE in files, wanted), account)
     if about_words.notes:
         account.notes.append(f"the words' own {', '.join(about_words.notes)}")
-    return assemble(rows, language, layout, account, listed)
+        account.warnings += about_words.warnings
+        _warn_of_unchecked_keys(rows, account, about_words.columns.get("text", []))
+    account.note_unused()
+    return assemble(rows, language, layout, account, listed, plausibility.check_texts)
+
+
+def _warn_of_unchecked_keys(rows: pd.DataFrame, account: Account, of_words: list[str]) -> None:
+    of_times = account.columns.get("text", [])
+    if "word" not in rows and of_times != of_words and "trial" in " ".join(of_times).lower():
+        account.warnings.append(
+            f"The times' {' + '.join(of_times)} was matched with the words' "
+            f"{' + '.join(of_words)}. If it is only the order of presentation, name the right "
+            "column with --column text=NAME."
+        )
 
 
 def measures_in(path: Path, layout: Layout, language: str, has_words_file: bool) -> list[str]:
@@ -51,18 +71,17 @@ def measures_in(path: Path, layout: Layout, language: str, has_words_file: bool)
 
 
 def _request(layout: Layout, language: str, has_words_file: bool, kept: Chosen) -> Request:
-    """Say what to take from a table of times. `kept` has the columns of its covariates."""
+    """Say what to take from a table of times. `kept` has further roles' columns."""
     chosen = {identifier(name): _columns_of(name, layout) for name in layout.responses} | dict(kept)
     needed = [[*MEASURES, "fixation", *layout.units], *([] if has_words_file else [["word"]])]
     if "position" not in layout.columns:  # without it, an unnoticed reader would repeat the text
         needed.append(["position"])
     if layout.conditions:
         needed.append(["condition"])
-    roles = [*ROLES, *layout.experiment_roles]
+    roles = [*ROLES, *layout.experiment_roles, "label/version", "label/spelt"]
     if has_words_file:  # which then says all that is known of each word
         roles = [role for role in roles if role not in (*WORD_COVARIATES, "separator")]
-        return Request(roles, needed, layout, language, chosen)
-    return Request(roles, needed, layout, language, chosen | _score_columns(layout))
+    return Request(roles, needed, layout, language, chosen)
 
 
 def _columns_of(name: str, layout: Layout) -> Sequence[str]:
@@ -73,19 +92,20 @@ def _covariate_columns(layout: Layout) -> dict[str, Sequence[str]]:
     return {COVARIATE + identifier(name): _columns_of(name, layout) for name in layout.covariates}
 
 
-def _score_columns(layout: Layout) -> dict[str, list[str]]:
+def _score_columns(layout: Layout) -> dict[str, Sequence[str]]:
     return {f"score/{name}": [name] for name in layout.score_columns}
 
 
 def _read_words(path: Path, layout: Layout, language: str, account: Account) -> pd.DataFrame:
     """Its columns have the names that the layout gives, where it has those, or usual ones."""
     plain = layout.model_copy(update={"columns": {}, "where": {}, "sheet": None})
-    roles, kept = [*WORD_ROLES, *layout.experiment_roles], _covariate_columns(layout)
-    sought = Request([*roles, *kept], [], plain, language)
-    chosen = borrowed_names(path, sought, layout.columns | kept)
+    roles = [*WORD_ROLES, *layout.experiment_roles]
+    kept = _covariate_columns(layout) | _score_columns(layout)
+    sought = Request([*roles, *kept], [], plain, language, other_sheets=layout.sheet)
+    chosen = borrowed_names(path, sought, layout.columns | kept) | {"label/number": ()}
     chosen |= {role: layout.columns[role] for role in WORD_COVARIATES if role in layout.columns}
     needed = [["word"], *[["condition"]] * ("condition" in roles)]
-    request = Request(roles, needed, plain, language, chosen | _score_columns(layout))
+    request = Request(roles, needed, plain, language, chosen, layout.sheet)
     return texts.with_keys(read_rows({WORDS_FILE: path}, request, account), account)
 
 
@@ -95,8 +115,11 @@ def assemble(
     layout: Layout,
     account: Account,
     listed: pd.DataFrame | None = None,
+    check: Callable[..., None] = lambda *_: None,
 ) -> Corpus:
-    """From rows with a column per role. `listed` has the words, if the rows do not have all."""
+    """Make a corpus of rows with a column per role. `listed` has the words, if rows lack any."""
+    if listed is None and "label/trial" in rows and not {"text", "sentence"} & set(rows):
+        rows = repairs.with_texts_by_spelling(rows, account)
     if listed is not None and listed["text"].nunique() > 1:
         has_text = "text" in rows or "sentence" in rows
         refuse(
@@ -115,13 +138,23 @@ def assemble(
         )
     else:
         refuse(rows, rows["position"].isna(), "the position is missing")
+    if listed is None:
+        rows = repairs.with_compounds_whole(rows, account)
     # The covariates among the times may differ from reader to reader.
     spelt = rows.drop(columns=list(rows.filter(like=COVARIATE))) if listed is None else listed
-    shown = texts.shown_words(spelt, layout, account)
-    words = texts.to_words_table(shown, language, layout)
+    shown = texts.shown_words(spelt, layout, account, may_be_blank=True)
     if are_fixations:
         rows = _without_false_positions(rows, shown)
     rows = rows.assign(token=texts.find_words(rows, shown, account))
+    rows, shown = repairs.with_labels_mended(rows, shown, layout, account)
+    if (
+        not are_fixations
+        and (is_lost := (rows["token"] < 0) | rows.get(repairs.WAS_SPLIT, False)).any()
+    ):
+        rows = rows[~is_lost]
+    refuse(spelt[:1], [shown.empty or rows.empty], "the table has no words")
+    words = texts.to_words_table(shown, language, layout)
+    check(rows, shown, words, account)
     rows = _in_milliseconds(rows, ["fixation"] if are_fixations else DURATIONS, layout)
     rows, words = covariates.move_to_words(rows, words, account, are_fixations)
     covariates.check_conditions(words, layout.conditions, account)
@@ -149,7 +182,7 @@ def _in_milliseconds(rows: pd.DataFrame, names: Sequence[str], layout: Layout) -
             times < 0,
             lambda row, name=name: (  # type: ignore[misc]
                 f"the {name} time is {row[name]:g}, which is negative. "
-                "If that marks no value, list it as missing"
+                "If that marks no value, list it with --missing"
             ),
         )
         if layout.time_unit is None and (times < FASTEST_MEDIAN).any():
@@ -160,7 +193,8 @@ def _in_milliseconds(rows: pd.DataFrame, names: Sequence[str], layout: Layout) -
                 (medians < FASTEST_MEDIAN) & (times > 0),
                 lambda row, name=name: (  # type: ignore[misc]
                     f"the {name} time is {row[name]:g}, and most of this reader's are under "
-                    f"{FASTEST_MEDIAN}, like seconds or logarithms. Set the time unit to s or ms"
+                    f"{FASTEST_MEDIAN}, like seconds or logarithms. "
+                    "Add --time-unit s or --time-unit ms"
                 ),
             )
     if layout.time_unit == "s":

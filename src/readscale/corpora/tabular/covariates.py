@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from readscale.corpora.layout import COVARIATE, Conditions
-from readscale.corpora.tabular.rows import Account
+from readscale.corpora.tabular.account import Account
 from readscale.corpora.tabular.values import refuse
 from readscale.errors import ReadscaleError
 from readscale.measures import EYE_MEASURES
@@ -21,7 +21,8 @@ def move_to_words(
         words = words.join(versions.astype("str").rename(index=str), on="text")
     # Fixations leave out the words that nobody looked at.
     names = [] if are_fixations else list(rows.filter(like=COVARIATE))
-    for name in names + ["region"] * ("region" in rows and "region" not in words):
+    names += [name for name in rows.filter(regex="^(score/|region$)") if name not in words]
+    for name in names:
         # A word's own value is often left empty in the row of a reader who skipped it.
         times = rows.filter(EYE_MEASURES)
         is_skipped = ~(times > 0).any(axis=1) & bool(len(times.columns))
@@ -32,6 +33,8 @@ def move_to_words(
         differs = distinct.duplicated("token")
         if name == "region":
             refuse(distinct, differs, "this word is in another region in an earlier row")
+        elif name.startswith("score/"):
+            refuse(distinct, differs, "this word has another score in an earlier row")
         if not differs.any():
             values = distinct.set_index("token")[name].reindex(words.index)
             words = words.assign(**{name: as_stored(values)})
@@ -82,7 +85,7 @@ def _describe(name: str, values: pd.Series, whose: str, account: Account) -> Non
         if pd.to_numeric(pd.Series(levels), errors="coerce").notna().mean() >= 0.5:
             account.warnings.append(
                 f"The covariate {name} mixes numbers with text, so it was read as {kind}. "
-                "If that text marks no value, list it as missing."
+                "If that text marks no value, list it with --missing."
             )
     if values.nunique() == 1 and values.isna().any():
         account.warnings.append(

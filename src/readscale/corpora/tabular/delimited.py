@@ -1,59 +1,126 @@
-"""Opens CSV and TSV files, whatever their encoding, delimiter and title."""
+"""This module opens text files as tables, whatever their encoding, delimiter and title."""
 
-import codecs
 import csv
 import io
+import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import chardet
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
-from readscale.corpora.tabular.sheet import TITLE_ROWS, Recognise, Sheet, check_size, header_rank
+from readscale.corpora.layout import Layout
+from readscale.corpora.raw import ibex
+from readscale.corpora.tabular.sheet import (
+    TITLE_ROWS,
+    Recognise,
+    Sheet,
+    check_size,
+    header_rank,
+    sheet_of_records,
+)
 from readscale.errors import ReadscaleError
+from readscale.languages import windows_code_page
 
 BLOCK = 1 << 22
+# The encodings that any language's file may be in, and the codec that reads each.
+UNICODE = dict.fromkeys(["ascii", "utf-8", "utf-8-sig"], "utf-8")
+UNICODE |= {name: name for name in ("utf-16", "utf-16-le", "utf-16-be")}
 # A field that a spreadsheet quoted because it had to.
 NEEDED_QUOTES = r'"(?:[^"]|"")*(?:""|,)(?:[^"]|"")*"'
+# Linger writes no header. These are its columns, and this is its line for a word.
+LINGER = ["subject", "experiment", "item", "condition", "position", "word", "region", "rt"]
+LINGER_LINE = re.compile(r"\S+ \S+ \d+ \S+ \d+ \S+ \S+ \d+\s*$")
 
 
-def find_encoding(path: Path, legacy: str) -> str:
-    """UTF-16 or UTF-8 if the file is that, or else `legacy`. Also applies the size limit."""
-    decoder = codecs.getincrementaldecoder("utf-8")("ignore")
-    head, size, lines, valid_bytes, valid_letters = b"", 0, 0, 0, 0
+def find_encoding(path: Path, language: str, named: str | None) -> str:
+    """Choose Unicode, or else the `named` encoding or the language's. This checks the size too."""
+    sample, size, lines = b"", 0, 0
     with pa.input_stream(path) as stream:
         while block := stream.read(BLOCK):
-            head, size, lines = head or block[:2], size + len(block), lines + block.count(b"\n")
+            size, lines = size + len(block), lines + block.count(b"\n")
             check_size(path, lines - TITLE_ROWS, size)
-            text = decoder.decode(block)
-            valid_bytes += len(text.encode())
-            valid_letters += len(text) - len(text.encode("ascii", "ignore"))
-    if head in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return "utf-16"
-    if 0 in head:
-        return "utf-16-le" if head[0] else "utf-16-be"
-    if 0 < size - valid_bytes <= valid_letters:
-        raise ReadscaleError(f"{path} mixes UTF-8 with another encoding. Save it all as UTF-8.")
-    return "utf-8" if valid_bytes == size else legacy
+            sample = block if not sample or sample.isascii() > block.isascii() else sample
+    page = windows_code_page(language)
+    found = chardet.detect(
+        sample,
+        max_bytes=BLOCK,
+        compat_names=False,
+        include_encodings=[*UNICODE, page],
+        no_match_encoding=page,
+    )["encoding"]
+    return UNICODE.get(found or "ascii", named or page)
 
 
 def encoding_note(encoding: str) -> str:
     return "" if encoding.startswith("utf") else f"it is not Unicode, and was read as {encoding}"
 
 
-def open_delimited(path: Path, recognise: Recognise, legacy: str) -> Sheet:
-    encoding = find_encoding(path, legacy)
+def open_text(path: Path, recognise: Recognise, layout: Layout, language: str) -> Sheet:
+    encoding = find_encoding(path, language, layout.encoding)
     with pa.input_stream(path) as stream:
         head = stream.read(BLOCK).decode(encoding, "replace").removeprefix("\ufeff")
     if "\0" in head or not head.strip():
         raise ReadscaleError(f"{path} is empty, or is not a table in a known format.")
+
+    def lines() -> Iterator[str]:
+        with io.TextIOWrapper(pa.input_stream(path), encoding) as file:
+            yield from (line.removeprefix("\ufeff") for line in file)
+
+    first = head.strip().splitlines()[0]
+    if ibex.SIGN.search(head):
+        sheet = sheet_of_records(ibex.records(lines()), "ibex")
+    elif re.match(r"\s*\[\s*\{", head):
+        sheet = sheet_of_records(_json_records("".join(lines())))
+    elif LINGER_LINE.match(first) and not re.search(r"[\t;|]|,.*,", first):
+        sheet = sheet_of_records(_spaced_records(path, lines(), LINGER), "linger")
+    elif recognise(first.split()) > 1 and not re.search(r'[\t,;|"]', first) and _is_even(head):
+        sheet = sheet_of_records(_spaced_records(path, lines(), None))
+    else:
+        sheet = _open_delimited(path, head, encoding, recognise, layout.quotes)
+    return replace(sheet, note=encoding_note(encoding), is_unicode=encoding.startswith("utf"))
+
+
+def _is_even(head: str) -> bool:
+    """Tell a header of names between spaces from a title, by the width of the next line."""
+    return len({len(line.split()) for line in head.strip().splitlines()[:2]}) == 1
+
+
+def _json_records(text: str) -> Iterator[tuple[int, dict[str, str]]]:
+    for number, trial in enumerate(json.loads(text), 1):
+        known = {name: value for name, value in trial.items() if value is not None}
+        yield number, {k: v if isinstance(v, str) else json.dumps(v) for k, v in known.items()}
+
+
+def _spaced_records(
+    path: Path, lines: Iterator[str], header: list[str] | None
+) -> Iterator[tuple[int, dict[str, str]]]:
+    for number, line in enumerate(lines, 1):
+        fields = re.findall(r"[^ \r\n]+", line)
+        is_question = header is LINGER and not "".join(fields[4:5]).isdecimal()
+        if header is None:
+            header = fields or None
+        elif fields and len(fields) != len(header) and not is_question:
+            raise ReadscaleError(
+                f"{path}, row {number}: it has {len(fields)} fields between spaces, and needs "
+                f"{len(header)}. Look for an empty cell, or a space within one."
+            )
+        elif fields:
+            yield number, dict(zip(header, fields, strict=False))
+
+
+def _open_delimited(
+    path: Path, head: str, encoding: str, recognise: Recognise, quotes: str | None
+) -> Sheet:
     # R's write.table puts spaces between quoted names.
     delimiters = "\t,;|" if path.suffix.lower() == ".tsv" else ",\t;|" + " " * ('" "' in head[:99])
     delimiter, line, header = max(
@@ -62,33 +129,21 @@ def open_delimited(path: Path, recognise: Recognise, legacy: str) -> Sheet:
         default=(",", 1, []),
     )
     lines = list(islice(io.StringIO(head, newline=""), line - 1, line + TITLE_ROWS))
-    quoted = delimiter != "\t" or '"' in lines[0]
     # R's write.table puts a backslash before a quote.
     escapes = '"' in lines[0] and bool(re.search(r'\\"[^\s,;]|\\""', head))
-    header = _widened(
-        header,
-        [
-            cells
-            for _, cells in _records(
-                "".join(lines[1:]).replace('\\"' if escapes else "\0", ""), delimiter
-            )
-        ],
+    below = "".join(lines[1:]).replace('\\"' if escapes else "\0", "")
+    header = _widened(header, [cells for _, cells in _records(below, delimiter)])
+    options = arrow_csv.ReadOptions(
+        use_threads=False,  # or a faulty row has no number
+        block_size=BLOCK,
+        skip_rows=line,
+        column_names=list(map(str, range(len(header)))),
+        encoding="utf8" if encoding == "utf-8" else encoding,
     )
-    options = {
-        "read_options": arrow_csv.ReadOptions(
-            use_threads=False,  # or a faulty row has no number
-            block_size=BLOCK,
-            skip_rows=line,
-            column_names=list(map(str, range(len(header)))),
-            encoding="utf8" if encoding == "utf-8" else encoding,
-        )
-    }
     load = partial(_load, path, delimiter, escapes, options)
-    return Sheet(
-        header,
-        partial(load, True) if quoted else partial(_load_unquoted, load),
-        encoding_note(encoding),
-    )
+    if delimiter != "\t" or '"' in lines[0]:
+        return Sheet(header, partial(load, True))
+    return Sheet(header, partial(load, quotes == "strip") if quotes else partial(_load_tabs, load))
 
 
 def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -115,7 +170,7 @@ def _load(
     path: Path,
     delimiter: str,
     escapes: bool,
-    options: dict[str, Any],
+    options: Any,
     quoted: bool,
     wanted: Sequence[int],
 ) -> pd.DataFrame:
@@ -143,7 +198,7 @@ def _load(
                 include_columns=names,
                 column_types=dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string())),
             ),
-            **options,
+            read_options=options,
         )
     except pa.ArrowInvalid:
         if not faulty:
@@ -153,7 +208,7 @@ def _load(
             f"{path}, row {row.number}: it has {row.actual_columns} fields, and the header has "
             f"{row.expected_columns}. Look for an open quote, or a {delimiter!r} outside quotes."
         ) from None
-    first = options["read_options"].skip_rows + 1
+    first = options.skip_rows + 1
     numbers = np.arange(first, first + len(table) + len(blank), dtype=np.int32)
     numbers = np.delete(numbers, [row.number - first for row in blank])
     columns = dict(zip(wanted, map(_compact, table.columns), strict=True))
@@ -166,16 +221,30 @@ def _compact(column: pa.ChunkedArray) -> pd.Series:
     return (column.cast(pa.string()) if 2 * distinct > len(column) else column).to_pandas()
 
 
-def _load_unquoted(load: Any, wanted: Sequence[int]) -> pd.DataFrame:
-    """In a tab-separated file a quote is mostly part of a word, but spreadsheets add their own."""
+def _load_tabs(load: Any, wanted: Sequence[int]) -> pd.DataFrame:
+    """In a tab-separated file a quote is mostly part of a word, but some programs add their own."""
     try:
         table = load(False, wanted)
     except ReadscaleError as error:
         with suppress(ReadscaleError):
             return load(True, wanted)
         raise error from None
-    values = pd.concat([table[name].drop_duplicates().astype("str") for name in table])
+    columns = [table[name].drop_duplicates().astype("str") for name in table]
+    values = pd.concat(columns)
     with_quotes = values[values.str.contains('"')]
-    if len(with_quotes) and with_quotes.str.fullmatch(NEEDED_QUOTES).all():
+    if with_quotes.empty:
+        return table
+    if any(len(column) > 2 and column.str.fullmatch('".*"|').all() for column in columns):
         return load(True, wanted)
+    # A spreadsheet that quotes one field for its comma quotes them all.
+    has_bare_comma = (values.str.contains(",") & ~values.str.contains('"')).any()
+    has_doubled = with_quotes.str.contains('""').any()
+    if not with_quotes.str.fullmatch(NEEDED_QUOTES).all() or has_bare_comma > has_doubled:
+        return table
+    table = load(True, wanted)
+    if not has_doubled:
+        table.attrs["doubt"] = (
+            "Words with a comma are in quotes, which were taken to be a spreadsheet's and removed. "
+            "If readers saw them, add --quotes keep; if not, --quotes strip."
+        )
     return table

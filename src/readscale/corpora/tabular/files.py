@@ -3,33 +3,39 @@
 import datetime
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from readscale.corpora.layout import Layout
-from readscale.corpora.tabular.delimited import open_delimited
+from readscale.corpora.tabular.delimited import open_text
 from readscale.corpora.tabular.sheet import TITLE_ROWS, Recognise, Sheet, check_size, header_rank
 from readscale.errors import ReadscaleError, first_line, invalid_choice
-from readscale.languages import windows_code_page
 
 # A date may name a reader's visit, but in a column of words it is a spreadsheet's damage.
 DATE_MARK = "the date "
 
 
-def open_sheet(path: Path, recognise: Recognise, layout: Layout, language: str) -> Sheet:
-    """By content where it can be: Data Viewer saves tab-separated text as .xls."""
+def open_sheet(
+    path: Path, recognise: Recognise, layout: Layout, language: str, other_sheets: Any = None
+) -> Sheet:
+    """Open a file by its content where that tells, as Data Viewer saves text as .xls.
+
+    `other_sheets` were named for another file. They are used only if the choice is in doubt.
+    """
     check_size(path, size=path.stat().st_size)
     with path.open("rb") as file:
         magic = file.read(4)
     if magic == b"PAR1":
         return _parquet(path)
     if magic in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
-        return _choose(path, _workbook(path, recognise), recognise, layout.sheet)
+        return _choose(path, _workbook(path, recognise), recognise, layout.sheet, other_sheets)
     if path.suffix.lower() in (".rda", ".rdata", ".rds"):
-        return _choose(path, _r_data(path), recognise, layout.sheet)
-    return open_delimited(path, recognise, layout.encoding or windows_code_page(language))
+        return _choose(path, _r_data(path), recognise, layout.sheet, other_sheets)
+    return open_text(path, recognise, layout, language)
 
 
 @contextmanager
@@ -40,26 +46,31 @@ def reading(path: Path) -> Iterator[None]:
         raise
     except UnicodeError as error:
         raise ReadscaleError(
-            f"Cannot decode {path}: {first_line(error)}. Give its encoding, or save it as UTF-8."
+            f"Cannot decode {path}: {first_line(error)}. Give its --encoding, or save it as UTF-8."
         ) from None
     except Exception as error:  # each library has its own for a damaged file
         raise ReadscaleError(f"Cannot read {path}: {first_line(error)}") from None
 
 
-def _choose(path: Path, sheets: dict[str, Sheet], recognise: Recognise, name: str | None) -> Sheet:
-    if name is not None:
-        if name not in sheets:
-            raise invalid_choice(f"{path}: sheet", name, sheets)
-        return sheets[name]
+def _choose(
+    path: Path, sheets: dict[str, Sheet], recognise: Recognise, own: Any, others: Any
+) -> Sheet:
+    def named(names: Any) -> list[str]:
+        return [
+            name for name in sheets if name in ([names] if isinstance(names, str) else names or ())
+        ]
+
+    if own is not None and not named(own):
+        raise invalid_choice(f"{path}: sheet", own, sheets)
     if not sheets:
         raise ReadscaleError(f"{path} holds no table.")
-    known = {name: recognise(sheet.header) for name, sheet in sheets.items()}
-    best = [name for name in sheets if known[name] == max(known.values())]
+    known = {name: recognise(sheets[name].header) for name in named(own) or sheets}
+    best = [name for name in known if known[name] == max(known.values())]
+    best = [name for name in best if name in named(others)] or best
     if len(best) > 1 and known[best[0]]:
-        raise ReadscaleError(f"{path} holds several tables. Choose a sheet: {', '.join(best)}.")
-    chosen = sheets[best[0]]
-    note = f"of its {len(sheets)} sheets, {best[0]} was read" if len(sheets) > 1 else ""
-    return Sheet(chosen.header, chosen.load, note)
+        raise ReadscaleError(f"{path} holds several tables. Choose a --sheet: {', '.join(best)}.")
+    note = f"of its {len(sheets)} sheets, {best[0]} was read" if len(known) > 1 else ""
+    return replace(sheets[best[0]], note=note)
 
 
 def _parquet(path: Path) -> Sheet:
@@ -90,7 +101,7 @@ def _r_data(path: Path) -> dict[str, Sheet]:
 def _workbook(path: Path, recognise: Recognise) -> dict[str, Sheet]:
     from python_calamine import CalamineWorkbook
 
-    def sheet(rows: list[list[Any]]) -> Sheet:
+    def sheet(name: str, rows: list[list[Any]]) -> Sheet:
         top = [list(map(str, row)) for row in rows[:TITLE_ROWS]]
         at = max(range(len(top)), key=lambda index: header_rank(top[index], recognise))
 
@@ -98,14 +109,33 @@ def _workbook(path: Path, recognise: Recognise) -> dict[str, Sheet]:
             cells = {index: [row[index] for row in rows[at + 1 :]] for index in wanted}
             return _typed(pd.DataFrame(cells, dtype=object), first_row=at + 2)
 
-        return Sheet(top[at], load)
+        return Sheet(top[at], load, reformatted=partial(_reformatted, path, name, rows, at + 1))
 
     with path.open("rb") as file:
         book = CalamineWorkbook.from_filelike(file)
     grids = {
         n: book.get_sheet_by_name(n).to_python(skip_empty_area=False) for n in book.sheet_names
     }
-    return {name: sheet(rows) for name, rows in grids.items() if rows}
+    return {name: sheet(name, rows) for name, rows in grids.items() if rows}
+
+
+def _reformatted(path: Path, name: str, rows: list[list[Any]], start: int, at: int) -> list[str]:
+    """Name the cells that hold a number but display more, as 0.5 may be shown as 50%."""
+    import openpyxl
+
+    numbers = [
+        (n, row[at]) for n, row in enumerate(rows[start:], start + 1) if type(row[at]) is float
+    ]
+    firsts = {n: value for value, n in {value: n for n, value in reversed(numbers)}.items()}
+    letter = openpyxl.utils.get_column_letter(at + 1)
+    if not firsts or path.suffix.lower() in (".xls", ".ods"):  # whose formats cannot be read
+        return [f"{letter}{n}" for n, value in sorted(firsts.items()) if value % 1]
+    with path.open("rb") as file:
+        cells = openpyxl.load_workbook(file, read_only=True)[name].iter_rows(
+            1, max(firsts), at + 1, at + 1
+        )
+        formats = {n: cell.number_format for n, (cell,) in enumerate(cells, 1) if n in firsts}
+    return [f"{letter}{n}" for n, shown in formats.items() if shown not in ("General", "0", "@")]
 
 
 def _typed(frame: pd.DataFrame, first_row: int) -> pd.DataFrame:

@@ -1,17 +1,22 @@
-"""Reads files into one table with a column per role, and each row's `file` and `row`."""
+"""This module reads files into one table with a column per role, and `file` and `row`."""
 
-from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from ftfy.badness import is_bad
 from pandas.api.types import union_categoricals
 
-from readscale.corpora.layout import COVARIATE, LABEL_ROLES, Layout
-from readscale.corpora.tabular import values
+from readscale.corpora.layout import COVARIATE, FIXATION_ROLES, LABEL_ROLES, NEGATION, Layout
+from readscale.corpora.raw.lists import holds_lists, spread_lists
+from readscale.corpora.raw.tools import Tool
+from readscale.corpora.tabular import selection, values
+from readscale.corpora.tabular.account import Account
 from readscale.corpora.tabular.columns import (
     Chosen,
     assign_roles,
@@ -19,10 +24,16 @@ from readscale.corpora.tabular.columns import (
     how_to_name,
     listed,
     plain,
+    tool_of,
 )
 from readscale.corpora.tabular.files import DATE_MARK, open_sheet, reading
 from readscale.corpora.tabular.sheet import Sheet, check_size
 from readscale.errors import ReadscaleError
+from readscale.measures import MEASURES
+
+Found = dict[str, list[int]]  # the columns of each role
+# Where a time, a position or a score should be, TRUE is a mistake and not the number 1.
+NEVER_TRUTHS = (*MEASURES, *FIXATION_ROLES, "position", "score", "frequency")
 
 
 @dataclass(frozen=True)
@@ -34,24 +45,16 @@ class Request:
     layout: Layout
     language: str
     chosen: Chosen = field(default_factory=dict)  # beside the layout's own
+    other_sheets: Any = None  # those that were named for another file
 
     @property
     def named(self) -> Chosen:
         own = {role: names for role, names in self.layout.columns.items() if role in self.roles}
-        return {**own, **self.chosen, **{f"where/{name}": [name] for name in self.layout.where}}
-
-
-@dataclass
-class Account:
-    """What a reader tells the user: how it understood the files, and what it changed."""
-
-    notes: list[str] = field(default_factory=list)
-    repairs: Counter[str] = field(default_factory=Counter)
-    warnings: list[str] = field(default_factory=list)
-
-    def drop(self, rows: pd.DataFrame, unwanted: pd.Series, why: str) -> pd.DataFrame:
-        self.repairs[why] += int(unwanted.sum())
-        return rows[~np.asarray(unwanted)] if unwanted.any() else rows
+        return {
+            **own,
+            **self.chosen,
+            **{f"where/{key}": [key.removesuffix(NEGATION)] for key in self.layout.where},
+        }
 
 
 def read_rows(files: Mapping[str, Path], request: Request, account: Account) -> pd.DataFrame:
@@ -72,6 +75,14 @@ def read_rows(files: Mapping[str, Path], request: Request, account: Account) -> 
         parts.append(rows)
         check_size(path, sum(map(len, parts)))
     rows = concatenate(parts)
+    for (name, value), is_found in account.sought.items():
+        if not is_found:
+            account.warnings.append(f"`where` names {value!r}, but no row has that {name}.")
+    if "label/number" in rows and account.columns["label/number"] != account.columns["text"]:
+        pairs = rows[["text", "label/number"]].drop_duplicates()
+        if (pairs.nunique() == len(pairs)).all():
+            rows["text"] = rows["label/number"]
+            account.notes.append(f"text: named by {account.columns['label/number'][0]}")
     if rows.empty:
         cause = " that meet the conditions of `where`" if request.layout.where else ""
         raise ReadscaleError(f"{', '.join(map(str, files.values()))} has no rows{cause}.")
@@ -111,49 +122,135 @@ def borrowed_names(path: Path, request: Request, other: Chosen) -> dict[str, Seq
 def _open(path: Path, request: Request) -> Sheet:
     recognise = partial(count_known, roles=request.roles, chosen=request.named)
     with reading(path):
-        return open_sheet(path, recognise, request.layout, request.language)
+        return open_sheet(path, recognise, request.layout, request.language, request.other_sheets)
 
 
-def find_columns(path: Path, request: Request) -> tuple[Sheet, dict[str, list[int]]]:
+def find_columns(path: Path, request: Request) -> tuple[Sheet, Found]:
     sheet = _open(path, request)
+    tool = tool_of(sheet.header, sheet.kind)
     try:
-        found = assign_roles(sheet.header, request.roles, request.named)
+        found = assign_roles(sheet.header, request.roles, request.named, tool)
         for group in request.needed:
-            if not found.keys() & set(group):
-                raise ReadscaleError(
-                    f"no column is known to be the {' or '.join(group)}. "
-                    f"{how_to_name(group[0] if len(group) < 3 else 'ROLE')}. {listed(sheet.header)}"
-                )
+            # Whether its lists give the positions is known only once the cells are loaded.
+            if not (found.keys() & set(group) or (tool.has_lists and group == ["position"])):
+                raise ReadscaleError(_no_column(group, sheet))
     except ReadscaleError as error:
         raise ReadscaleError(f"{path}: {error}.") from None
     return sheet, found
 
 
+def _no_column(roles: Sequence[str], sheet: Sheet) -> str:
+    advice = how_to_name(roles[0] if len(roles) < 3 else "ROLE")
+    return f"no column is known to be the {' or '.join(roles)}. {advice}. {listed(sheet.header)}"
+
+
 def _read_file(path: Path, request: Request, account: Account) -> pd.DataFrame:
     sheet, found = find_columns(path, request)
-    names = {index: sheet.header[index].strip() for indices in found.values() for index in indices}
+    tool, layout = tool_of(sheet.header, sheet.kind), request.layout
+    account.notes += [f"the layout: {tool.name}"] * bool(tool.name)
+    loaded = found | (
+        selection.tools_columns(sheet.header, tool) if "text" in request.roles else {}
+    )
+    names = {index: sheet.header[index].strip() for indices in loaded.values() for index in indices}
+    used = {at for role in found if not role.startswith("label/version") for at in found[role]}
+    account.unused += [
+        n.strip() for at, n in enumerate(sheet.header) if n.strip() and at not in used
+    ]
     with reading(path):
         cells = sheet.load(list(names))
+        for index in [*found.get("word", ()), *found.get("token", ())]:
+            _refuse_reformatted(path, sheet.reformatted(index))
+    if doubt := cells.attrs.pop("doubt", None):
+        account.warnings.append(f"{path.name}: {doubt}")
     cells = _without_layout_rows(cells, names, account)
-    for name, kept in request.layout.where.items():
-        allowed = {values.TRUTH.get(value.lower(), value) for value in kept}
-        said = values.identifiers(cells[found.pop(f"where/{name}")[0]])
-        allowed |= {v for v in said.cat.categories if values.TRUTH.get(v.lower()) in allowed}
-        why = f"rows left out where {name} is not {' or '.join(kept)}"
-        cells = account.drop(cells, ~said.isin(allowed), why)
+    cells = selection.selected(
+        cells, loaded, tool if "text" in request.roles else Tool(), layout.where, account
+    )
+    columns = {
+        role: [cells[index] for index in indices]
+        for role, indices in found.items()
+        if not role.startswith("where/")
+    }
+    columns = _by_word(columns, tool, str(path), account)
+    if ["position"] in request.needed and "position" not in columns:
+        raise ReadscaleError(f"{path}: {_no_column(['position'], sheet)}.")
 
-    rows = pd.DataFrame({"row": cells.index}, cells.index)
+    rows = pd.DataFrame({"row": next(iter(columns.values()))[0].index})
     rows["file"] = _constant(str(path), rows)
-    for role, indices in found.items():
-        name = " + ".join(names[index] for index in indices)
-        rows[role] = _convert(rows, role, name, [cells[index] for index in indices], request.layout)
-        account.notes.append(f"{role.removeprefix('label/').removeprefix(COVARIATE)}: {name}")
-    if "word" in rows and (encoded := rows["word"].str.contains("%2C")).any():
-        rows["word"] = values.labels(rows["word"], lambda spelt: spelt.str.replace("%2C", ","))
-        account.repairs["words with Ibex's %2C, now a comma"] += int(encoded.sum())
+    for role, parts in columns.items():
+        account.columns[role] = [names[index] for index in found.get(role, ())]
+        name = " + ".join(account.columns[role]) or "the lists of times"
+        rows[role] = _convert(rows, role, name, [p.set_axis(rows.index) for p in parts], layout)
+        if role in MEASURES and tool.seconds and fnmatchcase(name, tool.seconds):
+            rows[role] = rows[role] if layout.time_unit else (rows[role] * 1000).round(9)
+            name += ", in seconds" * (layout.time_unit != "ms")
+        if role not in ("label/version", "label/spelt", "label/number", "label/trial"):
+            account.notes.append(f"{role.removeprefix('label/').removeprefix(COVARIATE)}: {name}")
+    for name, pattern in tool.timed.items():
+        is_wrong = ~selection.matching(cells[loaded[f"tool/{name}"][0]][rows["row"]], pattern)
+        for role in rows.columns.intersection(list(MEASURES)):
+            rows[role] = rows[role].mask(is_wrong.to_numpy())
+        account.repairs["times of wrong choices, now missing"] += int(is_wrong.sum())
+    if "word" in rows:
+        rows["word"] = _as_shown(rows, layout.space_mark or tool.space_mark, sheet, account)
     if sheet.note:
         account.notes.append(f"{path.name}: {sheet.note}")
     return rows
+
+
+def _refuse_reformatted(path: Path, cells: list[str]) -> None:
+    if cells:
+        raise ReadscaleError(
+            f"{path}: the words in {', '.join(cells[:10])} are stored as numbers, and may be "
+            "displayed otherwise, as 0.5 is as 50%. Save the sheet as CSV, which keeps the display."
+        )
+
+
+def _by_word(
+    columns: dict[str, list[pd.Series]], tool: Tool, file: str, account: Account
+) -> dict[str, list[pd.Series]]:
+    """Give each word one row. Rows of no word go, and a list of times becomes a row for each."""
+    timed = next((role for role in MEASURES if role in columns), None)
+    if not timed or "word" not in columns:
+        return columns
+    words, times, spread = columns["word"][0], columns[timed][0], {}
+    if holds_lists(times):
+        table = spread_lists(words, times, tool.fields, file)
+        spread = {"word": [table["word"]], timed: [table["time"]], "position": [table["position"]]}
+        spread["label/trial"] = [table.index.to_series().astype(float)]
+        kept = table.index
+    elif "position" in columns:
+        is_blank = selection.matching(columns["position"][0], r"|\.|NA")
+        kept = words.index[~(is_blank & selection.matching(words, r"|\.|NA"))]
+    else:
+        return columns
+    dropped = len(words) - kept.nunique()
+    account.repairs["rows of no word, such as questions, left out"] += dropped
+    if not (dropped or spread):
+        return columns
+    return {role: [part[kept] for part in parts] for role, parts in columns.items()} | spread
+
+
+def _as_shown(rows: pd.DataFrame, space: str | None, sheet: Sheet, account: Account) -> pd.Series:
+    words = rows["word"]
+    if not sheet.is_unicode:
+        garbled = [word for word in words.cat.categories if not word.isascii() and is_bad(word)]
+        values.refuse(
+            rows,
+            words.isin(garbled),
+            "the file mixes UTF-8 with another encoding. Save it all as UTF-8",
+        )
+    marks = {"%2C": (",", "words with Ibex's %2C, now a comma")}
+    marks |= {space: (" ", f"regions with {space}, now a space")} if space else {}
+    for mark, (meant, repair) in marks.items():
+        if count := words.str.contains(mark, regex=False).sum():
+            words = values.labels(words, partial(_replaced, mark, meant))
+            account.repairs[repair] += int(count)
+    return words
+
+
+def _replaced(mark: str, meant: str, words: pd.Series) -> pd.Series:
+    return words.str.replace(mark, meant).str.strip(" ")
 
 
 def _without_layout_rows(
@@ -195,10 +292,11 @@ def _convert(
     if role.startswith(COVARIATE):
         return values.numbers_or_categories(rows, name, column, layout.decimal, layout.missing)
     if role == "region":
-        return values.categories(column, layout.missing)
+        return values.categories(column, [*layout.missing, "-"])
     if role not in LABEL_ROLES and not role.startswith("label/"):
         small = role.partition("/")[0] in ("score", "frequency")
-        return values.numbers(rows, name, column, layout.decimal, layout.missing, small)
+        truths = role.partition("/")[0] not in NEVER_TRUTHS
+        return values.numbers(rows, name, column, layout.decimal, layout.missing, small, truths)
 
     parts = [values.identifiers(column) for column in columns]
     if len(parts) == 1:

@@ -1,6 +1,6 @@
 """What every kind of table file is opened as, and the limits on its size."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,6 +22,19 @@ class Sheet:
     # Those columns, as numbers or text, indexed by row as a user would count it.
     load: Callable[[Sequence[int]], pd.DataFrame]
     note: str = ""
+    kind: str = ""  # of a file that is no ordinary table, as tools.yaml names it
+    is_unicode: bool = True
+    # Name the cells of a column that a workbook displays otherwise than it stores them.
+    reformatted: Callable[[int], list[str]] = lambda column: []
+
+
+def sheet_of_records(records: Iterable[tuple[int, Mapping[str, str]]], kind: str = "") -> Sheet:
+    """Make a sheet of rows that each have their own names for their values."""
+    table = (
+        pd.DataFrame.from_dict(dict(records), orient="index", dtype="str").fillna("").sort_index()
+    )
+    numbered = table.set_axis(range(table.shape[1]), axis=1)
+    return Sheet(list(table), lambda wanted: numbered[list(wanted)], kind=kind)
 
 
 def check_size(path: Path, rows: int = 0, size: int = 0) -> None:

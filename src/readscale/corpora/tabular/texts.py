@@ -8,7 +8,7 @@ import pandas as pd
 
 from readscale.corpora.layout import COVARIATE, WORD_COVARIATES, Layout
 from readscale.corpora.tables import words_table
-from readscale.corpora.tabular.rows import Account
+from readscale.corpora.tabular.account import Account
 from readscale.corpora.tabular.values import labels, place, refuse
 from readscale.errors import ReadscaleError
 from readscale.languages import word_separator
@@ -61,19 +61,21 @@ def _in_order(rows: pd.DataFrame, roles: list[str]) -> pd.DataFrame:
     return rows
 
 
-def shown_words(rows: pd.DataFrame, layout: Layout, account: Account) -> pd.DataFrame:
+def shown_words(
+    rows: pd.DataFrame, layout: Layout, account: Account, may_be_blank: bool = False
+) -> pd.DataFrame:
     """A row per word in text order. Its `part` is its sentence, if positions restart in each."""
     refuse(rows, rows["position"].isna(), "the position is missing")
     own = ["word", "sentence", "separator", *WORD_COVARIATES, *_users_columns(rows)]
     own = [name for name in own if name in rows]
-    shown = rows[["file", "row", "text", "position", *own]]
+    shown = rows.filter(["file", "row", "text", "position", *own, "label/spelt"])
     shown = shown[~shown.duplicated(["text", "position", *own])]
     shown = shown.astype({name: "str" for name in own if shown[name].dtype == "category"})
-    refuse(shown, shown["word"].str.strip() == "", "the word is empty")
+    refuse(shown, (shown["word"].str.strip() == "") > may_be_blank, "the word is empty")
     shown["part"] = _parts(shown) if _restarts(shown) else 0
     shown = shown.sort_values(["text", "part", "position"], kind="stable", ignore_index=True)
     for name in own:
-        _refuse_conflicts(shown, name)
+        _refuse_conflicts(shown, name, account)
     _check_gaps(shown, layout, account)
     return shown
 
@@ -103,7 +105,7 @@ def _parts(rows: pd.DataFrame) -> pd.Series:
     return sentences.astype(int)
 
 
-def _refuse_conflicts(shown: pd.DataFrame, name: str) -> None:
+def _refuse_conflicts(shown: pd.DataFrame, name: str, account: Account) -> None:
     keys = ["text", "part", "position"]
     differs = shown.duplicated(keys) & ~shown.duplicated([*keys, name])
 
@@ -114,7 +116,7 @@ def _refuse_conflicts(shown: pd.DataFrame, name: str) -> None:
             f"the {what} at position {row['position']:.0f} of text "
             f"{row['text']} is “{row[name]}”, but at {place(other)} it is “{other[name]}”. If a "
             "text has versions, such as conditions, name every column that tells them apart, as "
-            "in --column text=item,condition"
+            f"in {account.text_option()}"
         )
 
     refuse(shown, differs, describe)

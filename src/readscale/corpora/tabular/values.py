@@ -69,7 +69,7 @@ def numbers_or_categories(
             MOST_NUMBERED_CATEGORIES, len(levels) / 2
         ):
             return named
-    return numbers(rows, name, column, decimal, missing)
+    return numbers(rows, name, column, decimal, missing, truths=True)
 
 
 def numbers(
@@ -79,16 +79,22 @@ def numbers(
     decimal: str | None = None,
     missing: Sequence[str] = (),
     small: bool = False,
+    truths: bool = False,
 ) -> pd.Series:
-    """`small` says that no value reaches a thousand, so that 1,234 has only one reading."""
+    """Read numbers. With `truths`, TRUE and yes are 1.
+
+    `small` says that no value reaches a thousand, so that 1,234 has only one reading.
+    """
+    marks = pd.to_numeric([mark.replace(",", ".") for mark in missing], errors="coerce")
     if column.dtype.kind == "f":
-        values = column.mask(column.isin(pd.to_numeric(list(missing), errors="coerce")))
+        values = column.mask(column.isin(marks))
         refuse(rows, np.isinf(values), f"{name} is infinite")
         return values
 
     codes, distinct = pd.factorize(column)
     written = pd.Series(distinct).astype("str").str.strip(PADDING).str.lower().str.replace("−", "-")
-    written = written.mask(written.isin([*MISSING, *map(str.lower, missing)]), "nan").replace(TRUTH)
+    written = written.mask(written.isin([*MISSING, *map(str.lower, missing)]), "nan")
+    written = written.replace(TRUTH) if truths else written
 
     def refuse_values(faulty: pd.Series, fault: str) -> None:
         faulty_rows = faulty.to_numpy()[codes]
@@ -105,7 +111,8 @@ def numbers(
         if not marks:
             refuse_values(
                 written.str.contains(r"\d[.,]\d"),
-                "where the mark may be decimal or may group thousands. Set decimal to . or ,",
+                "where the mark may be decimal or may group thousands. "
+                "Add --decimal . or --decimal ,",
             )
         decimal = marks[0] if marks else "."
     grouping = f"[{',' if decimal == '.' else '.'} '\xa0\u202f]"
@@ -114,9 +121,10 @@ def numbers(
     valid = written.str.fullmatch(
         rf"nan|[-+]?([0-9]+\{decimal}?[0-9]*|\{decimal}[0-9]+)(e[-+]?[0-9]{{1,2}}|e-[0-9]{{3}})?"
     )
-    refuse_values(~valid, "which is not a number. If it marks no value, list it as missing")
+    refuse_values(~valid, "which is not a number. If it marks no value, list it with --missing")
     parsed = written.where(valid, "nan").str.replace(",", ".").astype("float64[pyarrow]")
-    return pd.Series(parsed.to_numpy(float, na_value=np.nan)[codes], column.index)
+    found = parsed.to_numpy(float, na_value=np.nan)
+    return pd.Series(np.where(np.isin(found, marks), np.nan, found)[codes], column.index)
 
 
 def _shows_decimal(written: pd.Series, mark: str, small: bool) -> pd.Series:

@@ -33,7 +33,9 @@ WITHHELD = "withheld"
 def run(spec: PrepareSpec) -> None:
     stage = (PrepareStage if spec.push else StubStage)(spec, Inputs())
     computed = run_stage(stage)
-    describe(stage.name, TABLES.read(stage.paths()["words"]).record, is_new=bool(computed))
+    stored = TABLES.read(path := stage.paths()["words"])
+    words = stored if spec.push or not computed else table_behind_stub(path, stored)
+    describe(stage.name, stored.record, words.table if computed else None)
 
 
 class PrepareStage(Stage[PrepareSpec, str]):
@@ -105,10 +107,13 @@ def read(spec: PrepareSpec) -> Corpus:
     return corpus
 
 
-def describe(name: str, summary: Mapping[str, Any], is_new: bool) -> None:
-    """Tell the user how a corpus was read, and warn of anything suspicious in it."""
+def describe(name: str, summary: Mapping[str, Any], words: pd.DataFrame | None) -> None:
+    """Tell the user how a corpus was read. `words` are given if it has only just been read."""
+    is_new = words is not None
     if is_new and summary["columns"]:
         say("\n  ".join([f"{name}: the columns were taken as", *summary["columns"]]))
+    if words is not None:
+        say(f"{name}: {diagnostics.describe_texts(words)}")
     for warning in summary["warnings"]:
         warn(f"{name}: {warning}")
     say(f"{name}: {'read' if is_new else 'reused'}; {diagnostics.describe(summary)}")

@@ -90,7 +90,7 @@ class Planner:
         """Give the rows that every model and form of a comparison share, and what decides them."""
         protocol, language = comparison.protocol.for_form(USUAL), comparison.language
         shared = comparison.model_copy(update={"protocol": protocol})
-        settings = shared.model_dump_json(exclude={"members", "text_family"})
+        settings = shared.model_dump_json(exclude={"members", "text_family", "is_users_table"})
         is_counted = bool(comparison.text_family) and (
             protocol.frequency != "wordfreq" or not in_wordfreq(language)
         )
@@ -105,7 +105,7 @@ class Planner:
             )
             if counts:
                 words = self._with_counts(words, counts, protocol, is_counted)
-            design = comparison.conditions, comparison.unit
+            design = comparison.conditions, comparison.unit, comparison.is_users_table
             observations = observe(
                 words, readings, comparison.measure, protocol, fixations, *design
             )

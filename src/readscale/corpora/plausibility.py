@@ -1,0 +1,129 @@
+"""These checks look for signs that a table's texts are not the ones that its readers saw.
+
+No message quotes a word, since the summary of a licensed corpus is shared.
+"""
+
+import re
+from collections.abc import Iterator
+
+import pandas as pd
+from ftfy.badness import is_bad
+
+from readscale.corpora.tabular.account import Account
+from readscale.corpora.tabular.values import place, refuse
+
+# A mean sentence is implausible outside this range of words, and any one beyond the last figure.
+SHORTEST_MEAN, LONGEST_MEAN, LONGEST = 2, 50, 200
+
+
+def check_texts(
+    rows: pd.DataFrame, shown: pd.DataFrame, words: pd.DataFrame, account: Account
+) -> None:
+    """Refuse texts that nobody read, and warn of doubtful ones. `shown` is indexed as `words`."""
+    sentence = words.groupby(["text", "sentence"], sort=False).ngroup()
+    placed = rows.filter(["token", "reader", "label/version"])[rows["token"] >= 0]
+    if "reader" in rows:
+        _refuse_unread_joins(placed, shown, sentence, account)
+    account.warnings += _odd_sentences(sentence, words["text"], "sentence" in shown)
+    account.warnings += _odd_words(shown)
+    account.warnings += _partial_texts(shown)
+    if "label/version" in rows:
+        versions = placed[["token", "label/version"]].drop_duplicates()
+        account.warnings += _joined_versions(versions, sentence, words["text"], account)
+    if practice := [name for name in account.unused if re.search("(?i)practi[cs]e", name)]:
+        account.notes.append(
+            f"to drop practice trials, add an option such as --where '{practice[0]}!=1'"
+        )
+
+
+def _refuse_unread_joins(
+    rows: pd.DataFrame, shown: pd.DataFrame, sentence: pd.Series, account: Account
+) -> None:
+    seen = pd.DataFrame(
+        {"reader": rows["reader"].cat.codes, "at": sentence.to_numpy()[rows["token"]]}
+    )
+    seen = seen.drop_duplicates()
+    read_in_turn = seen.merge(seen.assign(at=seen["at"] + 1))["at"]
+    is_later = shown["text"].duplicated() & ~sentence.duplicated()
+    are_read = sentence.isin(seen["at"]) & (sentence - 1).isin(seen["at"])
+    option = account.text_option(",".join(account.columns.get("sentence", ["condition"])))
+    refuse(
+        shown,
+        is_later & are_read & ~sentence.isin(read_in_turn),
+        lambda row: (
+            f"no reader saw both this sentence of text {row['text']} and the one before it, so "
+            f"they may be two versions of one item. Make each a text of its own, as in {option}"
+        ),
+    )
+
+
+def _joined_versions(
+    versions: pd.DataFrame, sentence: pd.Series, text: pd.Series, account: Account
+) -> Iterator[str]:
+    def most_in(groups: pd.Series) -> int:
+        return int(
+            versions["label/version"].groupby(groups.to_numpy()[versions["token"]]).nunique().max()
+        )
+
+    if most_in(sentence) == 1 < most_in(text):
+        yield (
+            "Some texts join sentences of different conditions, so a model reads one after "
+            f"another. If readers did not, add {account.text_option()}."
+        )
+
+
+def _odd_sentences(sentence: pd.Series, text: pd.Series, are_given: bool) -> Iterator[str]:
+    lengths = sentence.value_counts()
+    is_short = lengths.mean() < SHORTEST_MEAN and len(lengths) > 10 * text.nunique()
+    if is_short or lengths.mean() > LONGEST_MEAN or lengths.max() > LONGEST:
+        source = "Check the column of sentences" if are_given else "They were found by punctuation"
+        yield (
+            f"The sentences have {lengths.mean():.0f} words on average, and at most "
+            f"{lengths.max():,}, which is implausible. {source}. To name a column that numbers "
+            "them, add --column sentence=NAME."
+        )
+
+
+def _odd_words(shown: pd.DataFrame) -> Iterator[str]:
+    words = shown["word"]
+    garbled = [word for word in words.unique() if not word.isascii() and is_bad(word)]
+    for is_odd, fault in (
+        (
+            words.str.contains(r"[^\s_]_[^\s_]"),
+            "have an underscore, which the models will read as it is. If it joins the words of a "
+            "region, add --space-mark _",
+        ),
+        (words.isin(garbled), "seem to have been garbled when an earlier program opened the file"),
+    ):
+        if is_odd.any():
+            yield f"{is_odd.sum():,} words {fault}. The first is at {place(shown[is_odd].iloc[0])}."
+
+
+def _partial_texts(shown: pd.DataFrame) -> Iterator[str]:
+    """Compare the words with a column that spells their whole sentence or text."""
+
+    def letters(texts: pd.Series) -> pd.Series:
+        return texts.str.casefold().str.replace("%2c", "").map(lambda t: re.sub(r"[\W_]", "", t))
+
+    for role in shown.columns.intersection(["text", "sentence", "label/spelt"]):
+        label = shown[role].astype("str")
+        spelling = shown[label.str.count(" ") >= 2]
+        if spelling.empty:
+            continue
+        groups = spelling.groupby([spelling["text"], label], observed=True)
+        firsts = groups.head(1)
+        joined = letters(groups["word"].transform("".join)[firsts.index])
+        whole = letters(label[firsts.index])
+        is_partial = pd.Series(map(_is_part, joined, whole), firsts.index)
+        if is_partial.any():
+            yield (
+                f"{is_partial.sum():,} sentences or texts lack some of the words that their own "
+                f"column spells, so the models will not read what readers saw. The first is at "
+                f"{place(firsts[is_partial].iloc[0])}. Give a table of all the words (--words)."
+            )
+            return
+
+
+def _is_part(part: str, whole: str) -> bool:
+    remaining = iter(whole)
+    return part != whole and all(letter in remaining for letter in part)

@@ -1,0 +1,47 @@
+"""This module gives each word a row, where one cell lists a whole sentence's times."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from readscale.errors import ReadscaleError
+
+
+def holds_lists(cells: pd.Series) -> bool:
+    return cells.dtype.kind != "f" and bool(cells.str.startswith("[").any())
+
+
+def spread_lists(
+    words: pd.Series, times: pd.Series, fields: Mapping[str, str], file: str
+) -> pd.DataFrame:
+    """Give each `word`, `position` and `time`, indexed by its row. Other rows are left out."""
+    found = []
+    for (row, listed), sentence in zip(times.items(), words.astype("str"), strict=True):
+        if not listed.startswith("["):
+            continue
+        try:
+            spent = _values(listed, fields.get("self_paced"))
+            is_list = sentence.startswith(('["', "[{", "[null"))
+            shown = _values(sentence, fields.get("word")) if is_list else sentence.split()
+        except (ValueError, TypeError):
+            raise ReadscaleError(f"{file}, row {row}: a list is not valid JSON.") from None
+        if not shown:  # as for a question that logs every key
+            continue
+        if len(shown) != len(spent):
+            raise ReadscaleError(
+                f"{file}, row {row}: it has {len(spent)} times for {len(shown)} words, so it is "
+                "not known which belong together. Save a list of the words beside the times."
+            )
+        # The screen before the first word has a time too.
+        pairs = [(word, time) for word, time in zip(shown, spent, strict=True) if word.strip()]
+        found += [(row, word, str(at), time) for at, (word, time) in enumerate(pairs, 1)]
+    table = pd.DataFrame(found, columns=["row", "word", "position", "time"]).set_index("row")
+    return table.astype("str")
+
+
+def _values(cell: str, field: str | None) -> list[str]:
+    items: list[Any] = json.loads(cell)
+    values = (item.get(field) if isinstance(item, dict) else item for item in items)
+    return ["" if value is None else str(value) for value in values]

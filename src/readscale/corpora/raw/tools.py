@@ -1,0 +1,29 @@
+"""This module reads tools.yaml, which describes each tool's files as data."""
+
+from functools import cache
+from pathlib import Path
+
+from ruamel.yaml import YAML
+
+from readscale.schema import Schema
+
+
+class Tool(Schema):
+    name: str = ""
+    file: str = ""
+    header: tuple[str, ...] = ()
+    columns: dict[str, tuple[str, ...]] = {}
+    otherwise: dict[str, tuple[str, ...]] = {}
+    words: dict[str, str] = {}
+    timed: dict[str, str] = {}
+    practice: tuple[str, ...] = ()
+    seconds: str = ""
+    has_lists: bool = False  # whether a cell may list a whole sentence's times
+    fields: dict[str, str] = {}
+    space_mark: str | None = None  # what stands for a space within a region
+
+
+@cache
+def tools() -> list[Tool]:
+    described = YAML(typ="safe", pure=True).load(Path(__file__).with_suffix(".yaml"))
+    return list(map(Tool.parse, described))

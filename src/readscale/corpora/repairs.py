@@ -1,0 +1,77 @@
+"""These functions mend the faults that interest areas are known to have, and count each repair."""
+
+import numpy as np
+import pandas as pd
+
+from readscale.corpora.layout import Layout
+from readscale.corpora.tabular.account import Account
+from readscale.corpora.tabular.values import labels, place
+
+TRIAL = ["text", "reader"]
+# This column marks a reader's row for a compound that they saw in two parts.
+WAS_SPLIT = "was_split"
+
+
+def with_texts_by_spelling(rows: pd.DataFrame, account: Account) -> pd.DataFrame:
+    """Number the texts where only trials are known. Trials with the same words are one text."""
+    keys = [rows[key] for key in ("reader", "label/trial") if key in rows]
+    in_order = rows.sort_values("position", kind="stable") if "position" in rows else rows
+    spelt = in_order["word"].astype("str").groupby(keys, observed=True).transform(" ".join)
+    account.notes.append("text: no column, so trials with the same words are one text")
+    return rows.assign(text=labels(spelt.rank(method="dense").astype(float)[rows.index]))
+
+
+def with_compounds_whole(rows: pd.DataFrame, account: Account) -> pd.DataFrame:
+    """Rejoin a compound that wrapped at a line's end for only some of a text's readers."""
+    spellings = rows[["text", "position", "word"]].drop_duplicates()
+    is_disputed = spellings.duplicated(["text", "position"], keep=False)
+    texts = spellings["text"][is_disputed & spellings["word"].str.contains(r"\w-$")].unique()
+    if "reader" not in rows or not len(texts):
+        return rows
+    parts, was_split = [], pd.Series(False, rows.index)
+    for _, text in rows[rows["text"].isin(texts)].groupby("text", observed=True):
+        text = text.sort_values(["reader", "position"], kind="stable")
+        words, reader = text["word"].astype("str"), text["reader"]
+        ends = words.str.len().groupby(reader, observed=True).cumsum()
+        is_shared = ends.map(ends.value_counts()) == reader.nunique()
+        is_same = words.groupby(reader, observed=True).agg("".join).nunique() == 1
+        if is_same and (is_shared | words.str.endswith("-")).all():
+            is_start = is_shared.shift(fill_value=True)
+            was_split[text.index] = ~(is_start & is_shared)
+            position = is_start.groupby(reader, observed=True).cumsum() + text["position"].min() - 1
+            whole = words.groupby(is_start.cumsum()).transform("".join)
+            parts.append(pd.DataFrame({"word": whole, "position": position, "is_start": is_start}))
+    if not parts:
+        return rows
+    mended = pd.concat(parts).reindex(rows.index)
+    words = labels(mended["word"].fillna(rows["word"].astype("str")))
+    rows = rows.assign(word=words, position=mended["position"].fillna(rows["position"]))
+    account.repairs["times of a compound's parts, left out"] += int(was_split.sum())
+    return rows.assign(**{WAS_SPLIT: was_split})[mended["is_start"].fillna(True).astype(bool)]
+
+
+def with_labels_mended(
+    rows: pd.DataFrame, shown: pd.DataFrame, layout: Layout, account: Account
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Take the blank areas out of the texts. A row on one gets the `token` −1."""
+    words = shown["word"]
+    if layout.doubled_labels:
+        is_first = (words == words.groupby(shown["text"], observed=True).shift(-1)) & (
+            words.str.count(" ") == 1
+        )
+        halves = words.str.partition(" ")
+        words = words.mask(is_first, halves[0]).mask(is_first.shift(fill_value=False), halves[2])
+        account.repairs["labels that two areas shared, now one word each"] += int(is_first.sum())
+    is_empty = words.str.strip() == ""
+    if is_empty.any():
+        account.warnings.append(
+            f"{is_empty.sum():,} areas have no word, and were left out of their texts. The first "
+            f"is at {place(shown[is_empty].iloc[0])}. Check that no word was lost there: pandas "
+            "and R can read words such as None and NA as missing."
+        )
+    is_blank = is_empty | words.isin(layout.blank_labels)
+    account.repairs["blank areas left out"] += int(is_blank.sum())
+    if is_blank.any():
+        tokens = np.append((~is_blank).cumsum().where(~is_blank, 0) - 1, -1)
+        rows = rows.assign(token=tokens[rows["token"]])
+    return rows, shown.assign(word=words)[~is_blank].reset_index(drop=True)
