@@ -2,6 +2,7 @@
 
 import doctest
 import re
+import runpy
 from pathlib import Path
 
 import pandas as pd
@@ -102,6 +103,11 @@ def test_a_public_functions_example_gives_what_it_says(name):
     (example,) = doctest.DocTestFinder().find(getattr(readscale, name), globs={})
     outcome = doctest.DocTestRunner().run(example)
     assert outcome.attempted > outcome.failed == 0
+
+
+def test_the_generated_pages_are_current():
+    for path, write in runpy.run_path(str(ROOT / "docs/generate.py"))["PAGES"].items():
+        assert path.read_text("utf-8") == write(), "Run python docs/generate.py"
 
 
 @pytest.mark.parametrize("page", PAGES + GUIDES, ids=lambda page: page.stem)

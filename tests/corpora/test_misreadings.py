@@ -84,8 +84,8 @@ def test_a_mark_for_no_value_is_a_number_however_it_is_written(decimal):
 def test_the_settings_reach_a_file_of_scores(run):
     table = pd.read_csv("clean.csv").replace({"word": {"old": "âgé"}})
     scores = table.query("subject == 'p1'")[["item", "position", "word", "bits"]]
-    expected = dll(table.assign(bits=table["bits"].mask(table["position"] == 5)))
-    marked = scores.assign(bits=scores["bits"].mask(scores["position"] == 5, 9999))
+    expected = dll(table.assign(bits=table["bits"].mask(table["position"] == 10)))
+    marked = scores.assign(bits=scores["bits"].mask(scores["position"] == 10, 9999))
     table.drop(columns="bits").to_csv("times.csv", index=False)
     marked.to_csv("scores.csv", index=False, encoding="mac_roman")
     with pd.ExcelWriter("scores.xlsx") as book:

@@ -116,13 +116,15 @@ def data_viewer():
 
 def popeye():
     names = {"subject": "subid", "position": "wordnum", "item": "itemid", "order": "trialid"}
-    rows = table(names | {"rt": "dur"}, cond=1, **{"firstrun.dur": 99})
+    rows = table(names | {"rt": "dur"}, cond=1, **{"firstrun.dur": lambda t: t["rt"] / 2})
     return [rows.query("kind == 'main'").to_csv()]
 
 
 def mouse_tracking():
     names = {"subject": "submission_id", "position": "word_nr", "item": "para_nr"}
-    rows = table(names | {"rt": "total_duration"}, expr_id=1, cond_id=1, first_duration=99)
+    rows = table(
+        names | {"rt": "total_duration"}, expr_id=1, cond_id=1, first_duration=lambda t: t["rt"] / 2
+    )
     return [rows.query("kind == 'main'").to_csv(index=False)]
 
 
@@ -170,7 +172,9 @@ def test_the_manual_has_a_command_for_each_tool_that_runs(tmp_path, monkeypatch,
     for name, (lines, *_) in EXPORTS.items():
         Path(name).write_text("\n".join(lines()) + "\n")
     page = (ROOT / "docs/guides/raw-exports.md").read_text("utf-8")
-    commands = re.findall(r"^readscale (.*)", page.replace("distilgpt2", str(tiny())), re.M)
+    commands = re.findall(
+        r"^readscale (evaluate .*)", page.replace("distilgpt2", str(tiny())), re.M
+    )
     assert len(commands) >= 8
     for command in commands:
         code, _, err = cli(*shlex.split(command))

@@ -63,12 +63,11 @@
 - name: jsPsych
   header: [trial_type]
   columns:
-    word: [spr_words]
-    self_paced: [spr_rts]
+    word: [spr_words, results]
+    self_paced: [spr_rts, results]
   otherwise:
     reader: [run_id, PROLIFIC_PID]
-    word: [results, words, stimulus, sentence]
-    self_paced: [results]
+    word: [words, stimulus, sentence]
   has_lists: true
   fields: {word: segment, self_paced: rt}
   practice: &practice [practice, is_practice, practice_trial, condition, type, block, phase, task]

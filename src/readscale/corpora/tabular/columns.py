@@ -54,6 +54,9 @@ USUAL_NAMES = {
     "score": ["surprisal surp logprob log_probability probability prob cloze cloze_probability"],
 }
 
+# These roles only help to check or to group the texts, so a user is never asked to choose for them.
+HINTS = ("label/version", "label/spelt", "label/number", "label/trial")
+
 Chosen = Mapping[str, Sequence[str]]
 
 
@@ -92,15 +95,17 @@ def assign_roles(
         is_anywhere = role == "condition" or role.startswith("label/")  # it may be part of the text
         return {at: name for at, name in enumerate(header) if is_anywhere or at not in taken}
 
-    for role in sought:
-        if role not in found and (hits := _choice(free(role), role, tool.columns)) is not None:
+    def unclaimed() -> dict[str, dict[int, str]]:
+        return {role: free(role) for role in sought if role not in found}
+
+    for role, columns in unclaimed().items():
+        if (hits := _choice(columns, role, tool.columns)) is not None:
             found[role] = hits
-    unclaimed = {role: free(role) for role in sought if role not in found}
-    for role, columns in unclaimed.items():
+    for role, columns in unclaimed().items():
         for rank in USUAL_NAMES.get(role, []):
             names = set(map(plain, rank.split()))
             if hits := [at for at, name in columns.items() if plain(name) in names]:
-                found[role] = hits[:1] if role.startswith("label/") else [_only(header, role, hits)]
+                found[role] = [_only(header, role, hits)]
                 break
         else:
             found[role] = _choice(columns, role, tool.otherwise) or []
@@ -143,6 +148,8 @@ def _named(header: Sequence[str], role: str, name: str) -> int:
 
 
 def _only(header: Sequence[str] | Mapping[int, str], role: str, hits: list[int]) -> int:
+    if role in HINTS:
+        return hits[0]
     names = [header[index].strip() for index in hits]
     if len(set(names)) < len(names):
         raise ReadscaleError(f"two columns are called {names[0]}. Rename one")

@@ -18,6 +18,7 @@ from readscale.corpora.raw.tools import Tool
 from readscale.corpora.tabular import selection, values
 from readscale.corpora.tabular.account import Account
 from readscale.corpora.tabular.columns import (
+    HINTS,
     Chosen,
     assign_roles,
     count_known,
@@ -184,7 +185,7 @@ def _read_file(path: Path, request: Request, account: Account) -> pd.DataFrame:
         if role in MEASURES and tool.seconds and fnmatchcase(name, tool.seconds):
             rows[role] = rows[role] if layout.time_unit else (rows[role] * 1000).round(9)
             name += ", in seconds" * (layout.time_unit != "ms")
-        if role not in ("label/version", "label/spelt", "label/number", "label/trial"):
+        if role not in HINTS:
             account.notes.append(f"{role.removeprefix('label/').removeprefix(COVARIATE)}: {name}")
     for name, pattern in tool.timed.items():
         is_wrong = ~selection.matching(cells[loaded[f"tool/{name}"][0]][rows["row"]], pattern)

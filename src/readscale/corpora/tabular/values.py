@@ -85,9 +85,9 @@ def numbers(
 
     `small` says that no value reaches a thousand, so that 1,234 has only one reading.
     """
-    marks = pd.to_numeric([mark.replace(",", ".") for mark in missing], errors="coerce")
+    absent = pd.to_numeric([mark.replace(",", ".") for mark in missing], errors="coerce")
     if column.dtype.kind == "f":
-        values = column.mask(column.isin(marks))
+        values = column.mask(column.isin(absent))
         refuse(rows, np.isinf(values), f"{name} is infinite")
         return values
 
@@ -124,7 +124,7 @@ def numbers(
     refuse_values(~valid, "which is not a number. If it marks no value, list it with --missing")
     parsed = written.where(valid, "nan").str.replace(",", ".").astype("float64[pyarrow]")
     found = parsed.to_numpy(float, na_value=np.nan)
-    return pd.Series(np.where(np.isin(found, marks), np.nan, found)[codes], column.index)
+    return pd.Series(np.where(np.isin(found, absent), np.nan, found)[codes], column.index)
 
 
 def _shows_decimal(written: pd.Series, mark: str, small: bool) -> pd.Series:
