@@ -1,5 +1,6 @@
 """Each tool's own export is read with no option. All hold the same two readers and six texts."""
 
+import csv
 import json
 import re
 import shlex
@@ -165,6 +166,23 @@ def test_a_raw_export_gives_the_clean_tables_corpus(name, tmp_path):
     assert by_text(corpus.words, found) == expected
     assert (corpus.repairs[NO_WORD], corpus.repairs[PRACTISED]) == (questions, practice)
     assert (corpus.warnings, corpus.readings["reader"].nunique()) == ([], 2)
+
+
+@pytest.mark.parametrize("style", ["plain", "groups", "short"])
+@pytest.mark.parametrize(
+    "dialect",
+    [{}, {"delimiter": ";"}, {"delimiter": "\t"}, {"quoting": 1}, {"lineterminator": "\r"}],
+    ids=str,
+)
+def test_ibex_results_that_a_spreadsheet_saved_again_read_the_same(style, dialect, tmp_path):
+    lines = [line.replace("old%2C", '"old') for line in ibex(style)]
+    (tmp_path / "raw.csv").write_text("\n".join(lines))
+    with (tmp_path / "saved.csv").open("w", newline="") as file:
+        csv.writer(file, **dialect).writerows((line.split(",") + [""] * 9)[:10] for line in lines)
+    raw, saved = read(tmp_path / "raw.csv"), read(tmp_path / "saved.csv")
+    assert '"old' in set(raw.words["word"])
+    pd.testing.assert_frame_equal(saved.words, raw.words)
+    pd.testing.assert_frame_equal(saved.readings, raw.readings)
 
 
 def test_the_manual_has_a_command_for_each_tool_that_runs(tmp_path, monkeypatch, cli, tiny):

@@ -1,12 +1,17 @@
 """This module reads the results of Ibex and PCIbex, whose comments name the columns below them."""
 
+import csv
 import re
 from collections.abc import Iterable, Iterator
 from itertools import cycle
 
 SIGN = re.compile(
-    r"^# (Columns below this comment|The lines below this comment|\.\.\.First 7\.\.\.)", re.M
+    r'(?<![^\r\n])"?# (Columns below this comment|The lines below this comment|\.{3}First 7\.{3})'
 )
+# The delimiter follows the time at which a row was received.
+DELIMITER = re.compile(r'[\r\n]"?\d[^,;\t\r\n]*([,;\t])')
+# A spreadsheet quotes the comments, or fills them up with empty cells.
+SPREADSHEET_COMMENT = re.compile(r'(?<![^\r\n])("#|#[^\r\n]*,,,[\r\n])')
 FIRST_SEVEN = (
     *("Time results were received", "MD5 hash of participant's IP address", "Controller name"),
     *("Item number", "Element number", "Type", "Group"),
@@ -16,14 +21,15 @@ ONE_NAME = re.compile(r"#\s+(?:Col\. )?(\d+)[.:] (.*?)\.?$")
 MANY_NAMES = re.compile(r"\[(\d+)\] (.*?)(?: -- |$)")
 
 
-def records(lines: Iterable[str]) -> Iterator[tuple[int, dict[str, str]]]:
+def records(lines: Iterable[str], head: str) -> Iterator[tuple[int, dict[str, str]]]:
     """Yield each row's line number, and its values by the names that were in force there."""
     layouts = [dict(enumerate(FIRST_SEVEN, 1))]
     turns = cycle(layouts)  # the lines may come in groups, with a layout for each
-    for number, line in enumerate(map(str.strip, lines), 1):
+    for number, cells in enumerate(_cells(lines, head), 1):
+        line = ",".join(cells).strip(", ")
         if line and not line.startswith("#"):
             names = next(turns)
-            values = enumerate(line.split(","), 1)
+            values = enumerate(cells, 1)
             yield number, {names.get(at, f"column {at}"): value for at, value in values}
             continue
         if SIGN.match(line):
@@ -34,3 +40,12 @@ def records(lines: Iterable[str]) -> Iterator[tuple[int, dict[str, str]]]:
         if named and layouts:  # PCIbex names again only the columns that change
             layouts[-1] |= {int(at): name for at, name in named}
             turns = cycle(layouts)
+
+
+def _cells(lines: Iterable[str], head: str) -> Iterator[list[str]]:
+    """Split each line. Ibex quotes nothing, but a spreadsheet that saved the file again does."""
+    found = DELIMITER.search(head)
+    delimiter = found[1] if found else ","
+    if delimiter == "," and not SPREADSHEET_COMMENT.search(head):
+        return (line.strip().split(",") for line in lines)
+    return (next(csv.reader([line], delimiter=delimiter, strict=True)) for line in lines)

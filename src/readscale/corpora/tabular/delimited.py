@@ -78,7 +78,7 @@ def open_text(path: Path, recognise: Recognise, layout: Layout, language: str) -
 
     first = head.strip().splitlines()[0]
     if ibex.SIGN.search(head):
-        sheet = sheet_of_records(ibex.records(lines()), "ibex")
+        sheet = sheet_of_records(ibex.records(lines(), head), "ibex")
     elif re.match(r"\s*\[\s*\{", head):
         sheet = sheet_of_records(_json_records("".join(lines())))
     elif LINGER_LINE.match(first) and not re.search(r"[\t;|]|,.*,", first):

@@ -182,7 +182,7 @@ def _read_file(path: Path, request: Request, account: Account) -> pd.DataFrame:
         account.columns[role] = [names[index] for index in found.get(role, ())]
         name = " + ".join(account.columns[role]) or "the lists of times"
         rows[role] = _convert(rows, role, name, [p.set_axis(rows.index) for p in parts], layout)
-        if role in MEASURES and tool.seconds and fnmatchcase(name, tool.seconds):
+        if role in MEASURES and tool.seconds and fnmatchcase(name.lower(), tool.seconds):
             rows[role] = rows[role] if layout.time_unit else (rows[role] * 1000).round(9)
             name += ", in seconds" * (layout.time_unit != "ms")
         if role not in HINTS:
