@@ -105,7 +105,7 @@ def _ends_of_tokens(tokens: Sequence[str | None], words: Sequence[str]) -> np.nd
     text, word_ends = "".join(words), list(accumulate(map(len, words)))
     steps: list[dict[int, int]] = []  # for each token, where it may end, and where it then starts
     for token in tokens:
-        reached = {}
+        reached: dict[int, int] = {}
         for start in steps[-1] if steps else [0]:
             if token is not None:
                 reached |= {start + len(token): start} if text.startswith(token, start) else {}
