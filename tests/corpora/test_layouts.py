@@ -66,7 +66,7 @@ BCCWJ = pd.DataFrame(
         (2, "朝だ。", 2, 1, 0, 500),
     ],
     columns=["subj", "surface", "lineN", "segmentN", "bid", "time"],
-).assign(article=7, sample_screen=53, articleN=1)
+).assign(article=7, sample_screen=53, screenN=1, articleN=1)
 
 
 def bccwj(folder, table=BCCWJ):
