@@ -88,12 +88,17 @@ def is_mixed(table):
 
 def test_plan_gives_the_reason_for_every_cell_that_an_upgrade_makes_stale(released, tmp_path):
     changed = {name: entry["ids"][1:] for name, entry in read_table().items() if entry["ids"][1:]}
-    assert list(changed) == ["fit/mixed"], "expect another method's cells in `is_mixed` too"
+    assert set(changed) == {
+        *("prepare/table", "prepare/dundee", "prepare/bccwj_eyetrack", "fit/mixed")
+    }, "expect another method's cells in these tests too"
+    reasons = {name: f"method: {ids[0]['reason']}" for name, ids in changed.items()}
     root = shutil.copytree(released.root, tmp_path / "project")
-    found = stale(Project(root, released.mirror, {"PYTHONPATH": str(ROOT / "src")}))
+    project = Project(root, released.mirror, {"PYTHONPATH": str(ROOT / "src")})
+    assert by_method(project) == {("prepare@toy", "en"): reasons["prepare/table"]}
+    project.run("readscale", "init", ".", "--upgrade")
+    project.run("dvc", "repro", "prepare@toy")
     assert (
-        list(found.values())
-        == [f"method: {changed['fit/mixed'][0]['reason']}"] * is_mixed(released.results()).sum()
+        list(stale(project).values()) == [reasons["fit/mixed"]] * is_mixed(released.results()).sum()
     )
 
 
@@ -106,8 +111,13 @@ def test_an_upgrade_computes_nothing_else_and_changes_no_other_result(released, 
         "track": refitted,
     }
     assert "Warning" not in log
-    assert log.count(": reused; ") == 2
-    assert len(released.files(*STORED).items() - project.files(*STORED).items()) == refitted
+    assert "prepare@meco: reused; " in log and "prepare@toy: read; " in log
+    replaced = dict(released.files(*STORED).items() - project.files(*STORED).items())
+    read_again = [path for path in replaced if "corpora/toy" in str(path)]
+    assert len(replaced) - len(read_again) == refitted
+    for path in read_again:
+        before, after = (TABLES.read(p.root / path).table for p in (released, project))
+        pd.testing.assert_frame_equal(after, before)
     for table in ("results.csv", "coefficients.csv"):
         before, after = (pd.read_csv(p.root / "reports" / table) for p in (released, project))
         # The toy corpus has too few readers for them to count, so even the refits are the same.
