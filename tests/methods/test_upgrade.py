@@ -89,7 +89,8 @@ def is_mixed(table):
 def test_plan_gives_the_reason_for_every_cell_that_an_upgrade_makes_stale(released, tmp_path):
     changed = {name: entry["ids"][1:] for name, entry in read_table().items() if entry["ids"][1:]}
     assert set(changed) == {
-        *("prepare/table", "prepare/dundee", "prepare/bccwj_eyetrack", "fit/mixed")
+        *(f"prepare/{name}" for name in ("table", "meco_readers", "dundee", "bccwj_eyetrack")),
+        "fit/mixed",
     }, "expect another method's cells in these tests too"
     reasons = {name: f"method: {ids[0]['reason']}" for name, ids in changed.items()}
     root = shutil.copytree(released.root, tmp_path / "project")
