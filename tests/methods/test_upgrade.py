@@ -112,7 +112,8 @@ def test_an_upgrade_computes_nothing_else_and_changes_no_other_result(released, 
         "track": refitted,
     }
     assert "Warning" not in log
-    assert "prepare@meco: reused; " in log and "prepare@toy: read; " in log
+    assert "prepare@meco: reused; " in log
+    assert "prepare@toy: read; " in log
     replaced = dict(released.files(*STORED).items() - project.files(*STORED).items())
     read_again = [path for path in replaced if "corpora/toy" in str(path)]
     assert len(replaced) - len(read_again) == refitted
