@@ -66,7 +66,9 @@ def _warn_of_unchecked_keys(rows: pd.DataFrame, account: Account, of_words: list
 
 def measures_in(path: Path, layout: Layout, language: str, has_words_file: bool) -> list[str]:
     """List the measures that a table's header shows, and then the user's own responses."""
-    _, found = find_columns(path, _request(layout, language, has_words_file, {}))
+    scores = _score_columns(layout)  # a column of scores called GPT is no go-past time
+    kept = borrowed_names(path, Request([*ROLES, *scores], [], layout, language), scores)
+    _, found = find_columns(path, _request(layout, language, has_words_file, kept))
     return [name for name in (*MEASURES, *layout.units) if name in found] or list(EYE_MEASURES)
 
 
