@@ -17,6 +17,7 @@ def test_a_fit_records_no_column_that_is_not_declared(tmp_path, monkeypatch, mir
     study = golden.every_kind(tmp_path)
     del study["families"]["gpt2"]["models"]["distilgpt2"]
     study["protocols"]["by-text"] = {"folds": "texts", "measures": "self_paced"}
+    study["protocols"]["by-text"]["exclude"] = {"first": "reader == '1'"}
     recorded = {name for name in run_to_results(study) if not name.startswith(PREFIXES)}
     declared = {column.name for column in COLUMNS}
     assert recorded - declared == set()

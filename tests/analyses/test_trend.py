@@ -78,7 +78,7 @@ def test_means_that_hold_pauses_have_no_r2_beside_the_ceiling():
     table.loc[[5, 500, 1000], "rt"] = 60_000
     with pytest.warns(ReadscaleWarning) as caught:
         found = run_to_findings(study_of(table, {"true": None}))["ceilings"]
-    assert any("hold pauses" in str(warning.message) for warning in caught)
+    assert any("are over 5 s" in str(warning.message) for warning in caught)
     assert found["estimate"][0] > 0.9
     assert "best_r2" not in found
 

@@ -78,6 +78,7 @@ def test_the_catalogue_pins_the_files_that_the_mirror_lists(mirror):
         ({"scoring": {"context": [2, "2"]}}, "scoring.context: .* lists a value twice"),
         ({"protocols": {"wilcox": {}}}, "protocols: 'wilcox' .* Choices: wilcox2023"),
         ({"protocols": {"p": {"predictors": "entropy"}}}, "p.predictors: 'entropy' .* shannon"),
+        ({"protocols": {"p": {"measures": "gazes"}}}, "p.measures: 'gazes' .* gaze"),
         ({"protocols": {"wilcox2023": {"folds": 1}}}, "wilcox2023.folds: 1 is not valid"),
         ({"protocols": {"wilcox2023-published": {}}}, "gpt2: it lacks what every protocol"),
     ],

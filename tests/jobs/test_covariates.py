@@ -101,7 +101,8 @@ def test_categories_are_centred_as_if_each_text_had_an_intercept(table):
     protocol = {"formula": "class + predictors", "lags": 0, "centre": "text", "folds": "texts"}
     means = table.groupby(["text", "position", "class", "true"], as_index=False)["rt"].mean()
     fit = smf.ols("rt ~ C(text) + kind + true", means.rename(columns={"class": "kind"})).fit()
-    found = slopes(analyse(table.drop(columns="sentence"), protocol, ["class"]))
+    with pytest.warns(ReadscaleWarning, match="The sentences have 54 words"):
+        found = slopes(analyse(table.drop(columns="sentence"), protocol, ["class"]))
     assert found["class_verb"] == pytest.approx(fit.params["kind[T.verb]"])
 
 
@@ -225,7 +226,7 @@ def test_slips_are_pointed_out(table):
 
 
 def test_a_covariate_may_be_in_the_table_of_words_or_replace_ours(table):
-    words = table[table["reader"] == 0][["text", "position", "word", "true", "depth"]]
+    words = table[table["reader"] == 0][["text", "sentence", "position", "word", "true", "depth"]]
     times = table[["reader", "text", "position", "rt", "launch.site"]]
     protocol = {"controls": ["length", "launch.site"]}
     renamed = {"columns": {"length": "depth"}, "words": words}

@@ -51,7 +51,7 @@ def test_experiments(follow):
 
 
 def test_compare_models(follow):
-    (row,) = follow("compare-models")["report"].differences.itertuples()
+    (row,) = follow("compare-models")["against_best"].itertuples()
     assert (row.first, row.second, row.high < 0) == ("gpt2", "distilgpt2", True)
 
 

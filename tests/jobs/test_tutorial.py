@@ -21,8 +21,9 @@ def test_the_notebook_goes_from_a_table_to_a_finished_figure(tmp_path):
     assert "in your table is distilgpt2" in shown
     assert "clearly better than gpt2" in shown
     slopes = pd.read_csv(tmp_path / "slopes.csv")
-    assert (slopes["low"] < [30, 0, 8, 3]).all()
-    assert (slopes["high"] > [30, 0, 8, 3]).all()
+    # The simulated noise gives standard errors of about 3 ms for bold, and 0.3 ms for a bit.
+    assert list(slopes["estimate"][:2]) == pytest.approx([30, 0], abs=3 * 3)
+    assert list(slopes["estimate"][2:]) == pytest.approx([8, 3], abs=3 * 0.3)
     page = PdfReader(tmp_path / "figure.pdf").pages[0]
     assert page.mediabox.width / 72 * 25.4 == pytest.approx(85, abs=1)
     assert "DistilGPT-2" in page.extract_text()

@@ -22,7 +22,8 @@ def test_from_a_new_project_to_a_colleagues_copy(tmp_path, tiny):
     assert counts(follow(user, first_run))["fit@toy"] == 1
     assert "up to date" in follow(user, upgrade)
 
-    push, pull, older, restore, executor = blocks("sharing.md")
+    push, pull, older, executor = blocks("sharing.md")
+    (restore,) = (block for block in blocks("mlflow.md") if "restore" in block)
     follow(user, push.replace("/path/to/shared/folder", str(tmp_path / "remote")))
     user.run("git", "clone", ".", "../colleague")
     colleague = Project(tmp_path / "colleague", tmp_path, user.settings)

@@ -127,6 +127,9 @@ def test_an_upgrade_computes_nothing_else_and_changes_no_other_result(released, 
             before["fingerprint"] = before["fingerprint"].mask(
                 is_mixed(before), after["fingerprint"]
             )
+        if "predictor" in before:  # the release gave every term the unit of surprisal's
+            is_other = before["predictor"] != "surprisal"
+            before["coef_unit"] = before["coef_unit"].mask(is_other, after["coef_unit"])
         pd.testing.assert_frame_equal(after[before.columns], before, check_exact=True)
     assert stale(project) == {}
 

@@ -146,15 +146,12 @@ def test_a_model_added_to_a_family_is_the_only_one_scored(project, models, tiny)
 
 
 def test_editing_a_figure_scores_and_fits_nothing(project):
-    before, source = (
-        project.files("reports/figures"),
-        project.root / "src/readscale/report/style.py",
-    )
+    before = project.files("reports/figures/png")
+    source = project.root / "src/readscale/report/style.py"
     source.write_text(source.read_text().replace("#0072B2", "#000001"))
     assert project.repro() == NOTHING_TO_DO | {"compare": 0}
-    assert all(
-        content != before[name] for name, content in project.files("reports/figures").items()
-    )
+    after = project.files("reports/figures/png")
+    assert {after[name] != before[name] for name in before} == {True}
     (edited,) = project.runs("study")
 
     project.run("git", "checkout", ".")

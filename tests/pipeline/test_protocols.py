@@ -109,7 +109,7 @@ def test_devarda2023_is_a_reconstruction_and_on_means_has_no_random_effects(run,
     readers, means = run(areas, devarda2023={}, means={"base": "devarda2023", "rows": "means"}).iloc
     assert "reconstruction" in readers["labels"]
     assert readers["formula"].endswith("(1 | reader) + (1 | word_token)")
-    assert "lacks it: reader" in means["notes"]
+    assert "means have no reader: reader" in means["notes"]
     assert "random effects by word_token" in means["notes"]
     rows = (
         by_hand(areas, tiny())

@@ -70,7 +70,6 @@ def test_a_curly_apostrophe_counts_as_a_straight_one():
         ({"centre": "text", "formula": "length * frequency + predictors"}, "plain sum"),
         ({"centre": "text", "transform": "log", "skips": "excluded"}, "untransformed"),
         ({"folds": "text"}, "2 or more, texts or null"),
-        ({"measures": "gazes"}, "choose among"),
     ],
 )
 def test_what_cannot_be_fitted_is_refused(keys, message):
