@@ -112,6 +112,8 @@ def read_header(path: Path, request: Request) -> list[str]:
 
 def borrowed_names(path: Path, request: Request, other: Chosen) -> dict[str, Sequence[str]]:
     """Those of another file's choices of columns that this file also has."""
+    if not other:  # opening a workbook is slow
+        return {}
     header = set(map(plain, read_header(path, replace(request, chosen=other))))
     return {
         role: names
