@@ -146,11 +146,12 @@ def test_a_model_added_to_a_family_is_the_only_one_scored(project, models, tiny)
 
 
 def test_editing_a_figure_scores_and_fits_nothing(project):
-    before = project.files("reports/figures/png")
+    drawings = [f"reports/figures/{kind}" for kind in ("pdf", "png", "svg")]
+    before = project.files(*drawings)
     source = project.root / "src/readscale/report/style.py"
     source.write_text(source.read_text().replace("#0072B2", "#000001"))
     assert project.repro() == NOTHING_TO_DO | {"compare": 0}
-    after = project.files("reports/figures/png")
+    after = project.files(*drawings)
     assert {after[name] != before[name] for name in before} == {True}
     (edited,) = project.runs("study")
 
