@@ -1,5 +1,6 @@
 import hashlib
 import socket
+import sys
 import threading
 import zipfile
 from functools import partial
@@ -15,6 +16,16 @@ SHA256 = hashlib.sha256(CONTENT).hexdigest()
 
 
 class Handler(SimpleHTTPRequestHandler):
+    refusals = 0
+
+    def do_GET(self):
+        if not Handler.refusals:
+            return super().do_GET()
+        Handler.refusals -= 1
+        self.send_response(429)
+        self.send_header("Retry-After", "7")
+        return self.end_headers()
+
     def copyfile(self, source, output):
         content = source.read()
         output.write(content[:20] if "truncated" in self.path else content)
@@ -59,6 +70,23 @@ def test_a_bad_download_says_what_to_do_and_leaves_nothing(served, tmp_path, nam
     with pytest.raises(ReadscaleError, match=f"{message}.*at a/b.tsv .* READSCALE_MIRROR"):
         fetch(source, tmp_path / "d")
     assert not list((tmp_path / "d").iterdir())
+
+
+def test_a_busy_server_is_asked_again_when_it_says_but_not_for_ever(served, tmp_path, monkeypatch):
+    source, pauses = Source(path="a/b.tsv", sha256=SHA256, url=f"{served[1]}/good"), []
+    monkeypatch.setattr("urllib3.util.retry.time.sleep", pauses.append)
+    monkeypatch.setattr(Handler, "refusals", 2)
+    assert fetch(source, tmp_path / "d").read_bytes() == CONTENT
+    assert pauses == [7, 7]
+    monkeypatch.setattr(Handler, "refusals", 99)
+    with pytest.raises(ReadscaleError, match="Too Many Requests"):
+        fetch(source, tmp_path / "e")
+
+
+def test_a_missing_pip_is_named(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pip", None)
+    with pytest.raises(ReadscaleError, match="this Python has no pip"):
+        fetch(Source(path="w", sha256=SHA256, pip="toy-corpus==1.0"), tmp_path)
 
 
 def test_an_unreachable_source(tmp_path):

@@ -40,7 +40,7 @@ def test_a_scheduler_that_loses_a_worker_mid_cell_gives_the_serial_results(sched
             for worker in workers:
                 for job in psutil.Process(worker.pid).children():
                     with suppress(psutil.Error, OSError, IndexError):  # the other job may be ending
-                        if b"slow@900 in qaa" in Path(job.cmdline()[-2]).read_bytes():
+                        if b"slow@900 in qaa" in Path(job.cmdline()[-3]).read_bytes():
                             return worker, job
         return None
 

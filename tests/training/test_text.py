@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from readscale import ReadscaleError
+from readscale.config import catalogue
 from readscale.corpora.artificial import training_sentences
 from readscale.text import text_from_string, text_from_words
 from readscale.training.lines import Overlap, read_lines
@@ -38,6 +39,19 @@ def test_every_line_is_in_one_split_and_their_order_is_not_the_files(text):
     assert not set(training) & set(validation)
     assert 30 < len(validation) < 90
     assert made(LINES[::-1]).digest == text.digest
+
+
+def test_wikitext_is_turned_back_into_text_as_people_write_it(tmp_path):
+    (path := tmp_path / "wiki.txt").write_text(
+        " = = Early life = = \n\n The well @-@ known ship ( 1 @,@ 200 tons , 3 @.@ 5 m ) "
+        """wasn 't Smith 's ; he said " no " . \n"""
+    )
+    source = TextSource(**catalogue.entries("texts")["wikitext-103"])
+    local = source.model_copy(update={"dataset": None})
+    assert list(read_lines(local, [path], "en")) == [
+        "Early life",
+        """The well-known ship (1,200 tons, 3.5 m) wasn't Smith's; he said "no".""",
+    ]
 
 
 def test_smaller_fractions_lie_within_larger_ones(text):

@@ -3,8 +3,6 @@
 import hashlib
 import os
 import shutil
-import subprocess
-import sys
 import tarfile
 import tempfile
 import zipfile
@@ -183,6 +181,8 @@ def _download_name(source: Source) -> str:
 def _download(source: Source, downloads: Path) -> Path:
     import pooch
 
+    from readscale.corpora.transfers import download_url, download_wheel
+
     advice = f"put the file at {source.path} in a folder, and set {MIRROR} to that folder"
     address = source.pip or source.url
     if address is None:
@@ -190,10 +190,7 @@ def _download(source: Source, downloads: Path) -> Path:
 
     def transfer(address: str, output: str, _pooch: Any) -> None:
         say(f"Downloading {address}")
-        if source.pip:
-            _pip_download(address, output)
-        else:
-            pooch.HTTPDownloader(progressbar=sys.stderr.isatty(), timeout=60)(address, output, None)
+        (download_wheel if source.pip else download_url)(address, Path(output))
         if mismatch := source.mismatch(Path(output)):
             raise ReadscaleError(
                 f"{address} sent a file with the wrong checksum: {mismatch}. "
@@ -208,14 +205,3 @@ def _download(source: Source, downloads: Path) -> Path:
         raise ReadscaleError(
             f"Cannot download {address} ({first_line(error)}). Check the connection, or {advice}."
         ) from None
-
-
-def _pip_download(requirement: str, output: str) -> None:
-    """Through pip itself, so that its index, proxy and certificates apply. Nothing is installed."""
-    with tempfile.TemporaryDirectory() as folder:
-        options = ["--no-deps", "--only-binary=:all:", "--quiet", "--dest", folder]
-        command = [sys.executable, "-m", "pip", "download", *options, requirement]
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
-        if done.returncode:
-            raise OSError("pip: " + "".join(done.stderr.strip().splitlines()[-1:]))
-        shutil.copyfile(next(Path(folder).iterdir()), output)

@@ -9,7 +9,9 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,14 +56,14 @@ def on_worker(order: Order) -> tuple[list[Failure], str]:
     with tempfile.TemporaryDirectory() as folder:
         sent, answer, log = (Path(folder, name) for name in ("order", "answer", "log"))
         sent.write_bytes(pickle.dumps(order))
-        command = [sys.executable, "-P", "-m", __name__, str(sent), str(answer)]
+        command = [sys.executable, "-P", "-m", __name__, str(sent), str(answer), str(os.getpid())]
         with (
             log.open("wb") as output,
             subprocess.Popen(
                 command,
                 cwd=order.root,
                 env=environment,
-                stdin=subprocess.PIPE,
+                stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
             ) as process,
@@ -81,13 +83,19 @@ def package_digest() -> str:
     return sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
 
 
-def _end_with_the_worker() -> None:
-    os.read(0, 1)  # returns once the worker's end of the pipe has closed
+def _end_with_the_worker(pid: int) -> None:
+    """Watch the worker. To wait on a pipe from it would make NumPy's import hang on Windows."""
+    import psutil
+
+    with suppress(psutil.NoSuchProcess):
+        worker = psutil.Process(pid)
+        while worker.is_running() and worker.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.2)
     os._exit(1)
 
 
-def _main(sent: Path, answer: Path) -> None:
-    threading.Thread(target=_end_with_the_worker, daemon=True).start()
+def _main(sent: Path, answer: Path, worker: int) -> None:
+    threading.Thread(target=_end_with_the_worker, args=[worker], daemon=True).start()
     show_warnings_plainly()
     order: Order = pickle.loads(sent.read_bytes())
     with collecting() as failures:
@@ -106,4 +114,4 @@ def _main(sent: Path, answer: Path) -> None:
 
 
 if __name__ == "__main__":
-    _main(*map(Path, sys.argv[1:]))
+    _main(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]))

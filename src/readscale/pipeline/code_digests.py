@@ -21,6 +21,7 @@ EXEMPT = (
     # These decide a stored value only through settings and files that are fingerprinted.
     "config",
     "corpora.sources",
+    "corpora.transfers",
     "schema",
     "scoring.hub",
     "stats.deconvolution.settings",

@@ -9,6 +9,7 @@ import torch
 import transformers
 
 from readscale.errors import ReadscaleError
+from readscale.models.precision import float32_products
 from readscale.scoring import vocabulary
 from readscale.scoring.network import Network
 from readscale.scoring.settings import Dtype
@@ -44,14 +45,9 @@ class LanguageModel:
 @contextmanager
 def arithmetic(dtype: Dtype) -> Iterator[None]:
     """Run inference in which float32 products are exact unless the user chose TF32."""
-    before = torch.get_float32_matmul_precision()
-    torch.set_float32_matmul_precision("high" if dtype == "tf32" else "highest")
-    try:
-        # transformers warns of padding without a mask, which is harmless on the right.
-        with torch.no_grad(), quiet():
-            yield
-    finally:
-        torch.set_float32_matmul_precision(before)
+    # transformers warns of padding without a mask, which is harmless on the right.
+    with float32_products(allow_tf32=dtype == "tf32"), torch.no_grad(), quiet():
+        yield
 
 
 def non_finite(name: str, dtype: Dtype, temperature: float = 1) -> ReadscaleError:

@@ -1,8 +1,30 @@
 """These functions read running text from the layouts in which public corpora are published."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import groupby
+from typing import Any
+
+
+def join_tokens(tokens: list[str], language: str) -> str:
+    """Join words and punctuation marks into text as people write it."""
+    # Moses's rules know most marks, but not these.
+    return _detokeniser(language).detokenize(tokens).replace("« ", "«").replace(" »", "»")
+
+
+def detokenise(line: str, language: str) -> str:
+    """Undo a line's tokenisation, and WikiText's marks: `1 @,@ 000` and `= Heading =`."""
+    unmarked = re.sub(r" @([-,.])@ ", r"\1", line)
+    return join_tokens(re.sub(r"^(= )+(.*?)( =)+$", r"\2", unmarked).split(), language)
+
+
+@cache
+def _detokeniser(language: str) -> Any:
+    from sacremoses import MosesDetokenizer
+
+    return MosesDetokenizer(language)
 
 
 def _lines(content: str, _language: str) -> Iterator[str]:
@@ -17,15 +39,10 @@ def _conllu(content: str, _language: str) -> Iterator[str]:
 
 def _tokens(content: str, language: str) -> Iterator[str]:
     """Join sentences that have a token on each line, just before the token's tag."""
-    from sacremoses import MosesDetokenizer
-
-    detokeniser = MosesDetokenizer(language)
     rows = (line.split() for line in content.splitlines() if not line.startswith("-DOCSTART-"))
     for is_sentence, sentence in groupby(rows, bool):
         if is_sentence:
-            tokens = [row[-2] for row in sentence if len(row) > 1]
-            # Moses's rules know most marks, but not these.
-            yield detokeniser.detokenize(tokens).replace("« ", "«").replace(" »", "»")
+            yield join_tokens([row[-2] for row in sentence if len(row) > 1], language)
 
 
 def _squad(content: str, _language: str) -> Iterator[str]:

@@ -8,7 +8,7 @@ import sentencex
 
 from readscale.errors import ReadscaleError, first_line
 from readscale.text import Text
-from readscale.training.layouts import LAYOUTS
+from readscale.training.layouts import LAYOUTS, detokenise
 from readscale.training.recipe import TextSource
 
 BUILDERS = {".parquet": "parquet", ".jsonl": "json", ".json": "json", ".csv": "csv"}
@@ -39,7 +39,8 @@ def read_lines(source: TextSource, files: Sequence[Path], language: str) -> Iter
             if source.column not in batch:
                 raise ValueError(f"it has no column {source.column}, only {', '.join(batch)}")
             for document in batch[source.column]:
-                yield from _tidied((document or "").splitlines())
+                for line in _tidied((document or "").splitlines()):
+                    yield detokenise(line, language) if source.detokenise else line
     except Exception as error:  # the hub's client, each file format and the disk have their own
         raise ReadscaleError(f"Cannot read the training text {name}: {first_line(error)}") from None
 

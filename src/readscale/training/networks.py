@@ -79,13 +79,15 @@ def _transformer(
     return Trainee(model, states, model.get_output_embeddings().weight, model.save_pretrained)
 
 
-def choose_arithmetic(precision: str) -> tuple[torch.device, torch.dtype]:
+def choose_arithmetic(recipe: NeuralRecipe) -> tuple[torch.device, torch.dtype]:
     """Products are in bfloat16 where the hardware has it. Weights stay in float32."""
     if torch.cuda.is_available():
         device, is_native = "cuda", torch.cuda.is_bf16_supported(including_emulation=False)
+        # There, autocast would run an LSTM in float16, in which most of its gradients round to 0.
+        is_native &= recipe.kind != "lstm"
     else:
         device, is_native = "cpu", torch.cpu._is_avx512_bf16_supported()
-    mixed = is_native and precision == "auto"
+    mixed = is_native and recipe.precision == "auto"
     return torch.device(device), torch.bfloat16 if mixed else torch.float32
 
 

@@ -15,6 +15,7 @@ from torch import nn
 
 from readscale.console import say
 from readscale.errors import ReadscaleError
+from readscale.models.precision import float32_products
 from readscale.training.material import Material, Train
 from readscale.training.networks import add_gradients, build, choose_arithmetic
 from readscale.training.recipe import NeuralRecipe
@@ -42,7 +43,7 @@ class Run:
 
     def __init__(self, recipe: NeuralRecipe, text: TokenisedText, state_file: Path) -> None:
         self.recipe, self.text, self.state_file = recipe, text, state_file
-        self.device, self.dtype = choose_arithmetic(recipe.precision)
+        self.device, self.dtype = choose_arithmetic(recipe)
         lines = text.share(recipe.fraction)
         self.ids = text.broken_stream(lines, recipe.seed) if recipe.breaks else text.stream(lines)
         if len(self.ids) <= 2 * recipe.block:
@@ -72,6 +73,7 @@ class Run:
                 saved = time.monotonic()
             on_progress(done / updates)
 
+    @float32_products()
     def update(self, number: int) -> float:
         recipe = self.recipe
         torch.manual_seed(recipe.seed * 1_000_003 + number)
@@ -92,6 +94,7 @@ class Run:
         self.optimiser.step()
         return loss
 
+    @float32_products()
     @torch.no_grad()
     def validation_perplexity(self) -> float:
         """In float32, a passage at a time. A long one is cut into blocks."""

@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from readscale.schema import AnyNumberOf, Schema
+from readscale.schema import AnyNumberOf, Schema, added_later
 
 Positive = Annotated[int, Field(gt=0)]
 Share = Annotated[float, Field(ge=0, lt=1)]
@@ -23,6 +23,7 @@ class TextSource(Schema):
     simulated: Positive | None = None  # sentences of an artificial language
     codes: dict[str, str] = {}
     labels: AnyNumberOf[str] = ()
+    detokenise: bool = added_later(False)  # if spaces stand around its punctuation
 
     @model_validator(mode="after")
     def _has_one_origin(self) -> Self:

@@ -9,6 +9,7 @@ wikitext-103:
   title: WikiText-103
   dataset: Salesforce/wikitext
   config: wikitext-103-raw-v1
+  detokenise: true  # even the "raw" version writes `word ,` and `well @-@ known`
 
 # Built from the files of public_text.yaml, which anyone can download.
 public:
