@@ -17,6 +17,7 @@ from verdicts import check, finish
 
 import readscale
 from readscale.analyses.evidence import as_columns, as_row, by_language
+from readscale.analyses.seeds import seed_noise
 from readscale.analyses.settings import Claim
 from readscale.analyses.verdicts import LEVEL, Intervals, Verdict, decide
 from readscale.stats import ols
@@ -32,6 +33,7 @@ from readscale.stats.inference import (
     relative_difference,
     slope_weights,
     total_over_strata,
+    widened,
 )
 from readscale.stats.mixed.design import build_design
 from readscale.stats.mixed.formula import parse_formula
@@ -88,6 +90,18 @@ def relative_slope(random: Random) -> bool:
     curve, rows = CURVES["lopsided"], random.integers(700, 1300, TEXTS)
     sums, weights = rows[:, None] * gains(random, curve), slope_weights(SIZES)
     return holds(ratio_of_sums(sums @ weights, sums.mean(axis=1)), curve @ weights / curve.mean())
+
+
+def slope_over_seeds(random: Random, seeds: int, seed_sd: float) -> bool:
+    """Each seed of each size is a little better or worse on every text."""
+    curve, rows = CURVES["lopsided"], pd.Series(random.integers(700, 1300, TEXTS))
+    size = np.repeat(range(len(curve)), seeds)
+    table = gains(random, curve)[:, size] + seed_sd * random.standard_t(4, len(size))
+    table += random.normal(0, 0.002, table.shape)
+    sums, weights = pd.DataFrame(table).mul(rows, axis=0), slope_weights(SIZES)[size] / seeds
+    noise = seed_noise(sums.sum() / rows.sum(), weights, pd.Series(size))
+    found = widened(ratio_over_clusters(sums @ weights, rows), noise)
+    return holds(found, curve @ slope_weights(SIZES))
 
 
 def pooled_slope(random: Random, text_sd: float, language_sd: float) -> bool:
@@ -208,6 +222,12 @@ SIMULATIONS: dict[str, Callable[[Random], bool]] = {
     "The summed effect's test, with no effect": partial(summed_effect, slope=0),
     "The difference of two models": difference,
     "The relative slope": relative_slope,
+    **{
+        f"A slope over {seeds} seeds that differ by {sd}": partial(
+            slope_over_seeds, seeds=seeds, seed_sd=sd
+        )
+        for seeds, sd in ((2, 0.02), (3, 0), (9, 0.02))
+    },
     "Pooling, where texts differ most": partial(pooled_slope, text_sd=1, language_sd=0.2),
     "Pooling, where languages differ most": partial(pooled_slope, text_sd=0.2, language_sd=1),
     "Over texts and readers, where readers differ most": partial(

@@ -38,6 +38,7 @@ def evidence_of(cells, gains, words):
     """`gains` has each cell's ΔLL for each word, and its squared residual is 9 less that."""
     keys = dict.fromkeys(["corpus", "language", "measure", "protocol", "family", "row_set"], "x")
     unset = dict.fromkeys(["other_model", "kind", "breaks", "updates", "architecture"], None)
+    unset |= {"training_seed": None}
     unset |= dict.fromkeys(["parameters", "ppl_token", "ppl_word", "data_fraction"], np.nan)
     usual = dict.fromkeys(["boundary_correction", "temperature", "layer", "context", "labels"], "")
     known = (

@@ -1,14 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
-from analyses.simulation import planted_table, study_of
+from analyses.simulation import WORDS, evidence_of, planted_table, study_of
 from scipy import stats
 from stages import run_to_findings
 
 from readscale import ReadscaleWarning
 from readscale.analyses import ceiling, trend
 from readscale.analyses.evidence import Evidence
-from readscale.stats.inference import total_over_strata
+from readscale.stats.inference import slope_weights, total_over_strata
 
 SIZES = {"near": 10, "far": 100, "farthest": 10_000}
 
@@ -34,10 +36,28 @@ def test_the_slope_its_winners_and_a_text_that_the_largest_model_has_memorised()
     assert bits["3"] < 0.2 < 5 < bits.drop("3").min()
 
 
+def test_seeds_are_replicates_whose_spread_widens_the_interval():
+    """Every text is alike here, so the interval is Welch's for the two sizes' seeds."""
+    gains = {10: [0.1, 0.3, 0.2], 100: [0.5, 0.9, 0.6, 0.4, 0.8]}
+    cells = [
+        {"model": f"m{size}-s{seed}", "parameters": size, "training_seed": str(seed)}
+        for size, values in gains.items()
+        for seed in range(len(values))
+    ]
+    by_word = [np.full(len(WORDS), gain) for values in gains.values() for gain in values]
+    evidence = evidence_of(cells, by_word, WORDS)
+    scores = pd.DataFrame({"surprisal": np.ones(len(WORDS))})
+    found = trend.find(replace(evidence, scores=lambda _: scores), None)
+    (line,), expected = found["trends"], stats.ttest_ind(gains[100], gains[10], equal_var=False)
+    assert (line["low"], line["high"]) == pytest.approx(expected.confidence_interval())
+    assert (line["p_value"], line["best"]) == (pytest.approx(expected.pvalue), "m100")
+
+
 def test_the_interval_covers_93_to_97_percent_with_ten_texts():
     """Texts differ in length and in their own slope, and a word's gains have heavy tails."""
     random, log_sizes, covered = np.random.default_rng(0), np.array([8, 8.5, 8.9, 9.2]), []
     line = pd.DataFrame({"parameters": 10**log_sizes, "kind": None, "ppl_token": 9})
+    weights = slope_weights(log_sizes)
     for _ in range(600):
         lengths = random.integers(700, 1300, 10)
         slopes = -0.005 + random.normal(0, 0.004, 10)
@@ -45,7 +65,7 @@ def test_the_interval_covers_93_to_97_percent_with_ten_texts():
         sums = lengths[:, None] * (random.normal(0.03, 0.01, (10, 1)) + np.outer(slopes, log_sizes))
         units = pd.DataFrame(sums + by_word), pd.Series(lengths)
         summed = type("Summed", (), {"by_unit_and_reader": lambda _, cells, units=units: units})()
-        found = Evidence.combine(summed, line, trend.size_weights(line))
+        found = Evidence.combine(summed, line, weights)
         covered.append(found["low"] < -0.005 < found["high"])
     assert 0.93 <= np.mean(covered) <= 0.97
 

@@ -10,10 +10,11 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
+from readscale.analyses.seeds import seed_noise
 from readscale.labels import join_labels, split_labels
 from readscale.regression.evaluation import ENOUGH_TEXTS
 from readscale.results import DATA, SETTINGS, is_plain
-from readscale.stats.inference import Estimate, ratio_of_sums, ratio_over_clusters
+from readscale.stats.inference import Estimate, ratio_of_sums, ratio_over_clusters, widened
 
 DRAWS, FEWEST_RANKED = 2000, 5
 
@@ -117,16 +118,25 @@ class Evidence:
         summed = [self.by_reader(cell) for _, cell in cells.iterrows()]
         return pd.concat([s["dll"] for s in summed], axis=1, keys=cells.index), summed[0]["n"]
 
-    def combine(self, cells: pd.DataFrame, weights: ArrayLike) -> dict[str, float]:
+    def combine(
+        self, cells: pd.DataFrame, weights: ArrayLike, replicates: pd.Series | None = None
+    ) -> dict[str, float]:
         """Give a weighted sum of the cells' ΔLL per row, with a t interval over texts and readers.
 
-        It is also given `relative` to the cells' mean ΔLL, unless that mean could be 0.
+        It is also given `relative` to the cells' mean ΔLL, unless that mean could be 0. Cells with
+        one name in `replicates` are seeds of one model, and the intervals are then over seeds too.
         """
         sums, sizes = self.by_unit_and_reader(cells)
-        weighted, mean = sums @ np.asarray(weights, float), sums.mean(axis=1)
-        row = as_row(ratio_over_clusters(weighted, sizes))
+        weights, gains = np.asarray(weights, float), sums.sum() / sizes.sum()
+        names = cells.index.to_series() if replicates is None else replicates
+        weighted, mean = sums @ weights, sums.mean(axis=1)
+        row = as_row(
+            widened(ratio_over_clusters(weighted, sizes), seed_noise(gains, weights, names))
+        )
         if ratio_over_clusters(mean, sizes).low > 0:
-            row |= as_columns("relative", ratio_of_sums(weighted, mean))
+            share = ratio_of_sums(weighted, mean)
+            influence = (weights - share.mean / len(cells)) / gains.mean()  # of each cell on it
+            row |= as_columns("relative", widened(share, seed_noise(gains, influence, names)))
         return row | range_of_models(cells)
 
     def resampled(self, cells: pd.DataFrame) -> np.ndarray:

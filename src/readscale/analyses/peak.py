@@ -12,15 +12,23 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from readscale.analyses import trend
 from readscale.analyses.evidence import Evidence, Tables, as_row, by_language, groups
+from readscale.analyses.seeds import replicate_names, seed_noise
 from readscale.analyses.settings import NoSettings
 from readscale.labels import Label, join_labels
 from readscale.regression.evaluation import ENOUGH_TEXTS
-from readscale.results import DATA, SETTINGS, distinct_names, is_true
+from readscale.results import DATA, SETTINGS, is_true
 from readscale.stats.bracket import bracket_peak
-from readscale.stats.inference import crossed_mean, ratio_over_clusters, slope_weights
+from readscale.stats.inference import (
+    Estimate,
+    crossed_mean,
+    ratio_over_clusters,
+    slope_weights,
+    widened,
+)
 
 PERPLEXITY, UNSTATED, FEWEST_LANGUAGES = "perplexity", "unstated", 3
 SEVERAL_PEAKS = "the curve has more than one peak"
@@ -33,6 +41,14 @@ class Curve:
     points: pd.DataFrame  # a row for each place `x`, in order
     sums: pd.DataFrame  # of ΔLL, as texts × points
     sizes: pd.Series  # each text's number of rows
+    cells: pd.DataFrame  # each cell's `point`, its `model` without the seed, and its `gain` per row
+
+    def combine(self, weights: ArrayLike) -> Estimate:
+        """Give a weighted sum of the points' ΔLL per row, with an interval over texts and seeds."""
+        of_points, point = np.asarray(weights, float), self.cells["point"]
+        of_cells = of_points[point] / point.groupby(point).transform("size")
+        noise = seed_noise(self.cells["gain"], of_cells, self.cells["model"])
+        return widened(ratio_over_clusters(self.sums @ of_points, self.sizes), noise)
 
 
 def find(evidence: Evidence, _settings: NoSettings) -> Tables:
@@ -92,32 +108,36 @@ def _measure(evidence: Evidence, keys: dict[str, Any], cells: pd.DataFrame) -> C
     bits = [evidence.scores(cell)["uncorrected"] for _, cell in cells.iterrows()]
     bits_per_word = pd.concat(bits, axis=1, keys=cells.index).dropna().mean()
     # The same scores, released twice, count once.
-    cells = cells[~bits_per_word.duplicated()].assign(perplexity=2**bits_per_word)
-    x = -bits_per_word[cells.index] if along == PERPLEXITY else np.log10(cells[along].astype(float))
+    cells = cells[~bits_per_word.duplicated()]
+    names = replicate_names(cells)
+    mean_bits = bits_per_word[cells.index].groupby(names).transform("mean")
+    cells = cells.assign(perplexity=2**mean_bits)
+    x = -mean_bits if along == PERPLEXITY else np.log10(cells[along].astype(float))
     if x.nunique() < 2 or shared["unit"].nunique() < 2:
         return None
 
     gains = pd.concat([sums["dll"] for sums in by_word], axis=1, keys=bits_per_word.index)
     sums = gains.loc[shared.index, cells.index].groupby(shared["unit"]).sum()
-    cells = cells.assign(x=x, model=distinct_names(cells))
+    cells = cells.assign(x=x, model=names)
     if "is_unstated" in cells:
         marks = cells["is_unstated"].map({True: Label.CONTEXT_UNSTATED, False: ""})
         cells["labels"] = list(map(join_labels, zip(cells["labels"], marks, strict=True)))
     points = cells.groupby("x", as_index=False).agg(
-        model=("model", " = ".join),
+        model=("model", lambda models: " = ".join(models.unique())),
         family=("family", "first"),
         parameters=("parameters", "first"),
         perplexity=("perplexity", "mean"),
         labels=("labels", "first"),
     )
     ((labelled, _),) = groups(cells, ["corpus"])
-    sums = sums.T.groupby(x).mean().T.set_axis(points.index, axis=1)
     labelled["units"] = evidence.units(cells.iloc[0])
+    sizes = shared.groupby("unit")["n"].sum()
     return Curve(
         keys | {key: labelled[key] for key in ("labels", "units")},
         points,
-        sums,
-        shared.groupby("unit")["n"].sum(),
+        sums.T.groupby(x).mean().T.set_axis(points.index, axis=1),
+        sizes,
+        cells[["model"]].assign(point=cells.groupby("x").ngroup(), gain=sums.sum() / sizes.sum()),
     )
 
 
@@ -126,7 +146,7 @@ def _describe(curve: Curve, first: int, last: int) -> dict[str, Any]:
     if first > last:
         first, last, keys["labels"] = 0, end, join_labels([keys["labels"], SEVERAL_PEAKS])
     best, inside = points.loc[curve.sums.sum().idxmax()], points[first : last + 1]
-    slope = ratio_over_clusters(curve.sums @ slope_weights(points["x"]), curve.sizes)
+    slope = curve.combine(slope_weights(points["x"]))
     row = keys | {
         "models": len(points),
         "n_rows": curve.sizes.sum(),
@@ -150,14 +170,15 @@ def _describe(curve: Curve, first: int, last: int) -> dict[str, Any]:
 
 def _points(curve: Curve, first: int, last: int) -> Iterator[dict[str, Any]]:
     """Yield each model's ΔLL per row, and its difference from the best with that interval."""
-    best = curve.sums[curve.sums.sum().idxmax()]
+    alone = np.eye(len(curve.points))
+    best = alone[curve.sums.sum().idxmax()]
     for at, point in curve.points.drop(columns="x").iterrows():
         yield (
             curve.keys
             | dict(point)
             | {"dll_per_row": curve.sums[at].sum() / curve.sizes.sum()}
             | {"in_bracket": first <= at <= last or first > last}
-            | as_row(ratio_over_clusters(curve.sums[at] - best, curve.sizes))
+            | as_row(curve.combine(alone[at] - best))
         )
 
 

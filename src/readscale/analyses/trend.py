@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from readscale.analyses.evidence import Evidence, Tables, groups
+from readscale.analyses.seeds import replicate_names
 from readscale.analyses.settings import NoSettings
 from readscale.results import DATA, SETTINGS
 from readscale.stats.inference import slope_weights
@@ -32,23 +33,33 @@ def lines(evidence: Evidence) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
 
 
 def size_weights(line: pd.DataFrame) -> np.ndarray:
-    """Give the weights that turn a line's ΔLL into its slope for each tenfold size."""
-    return slope_weights(np.log10(line["parameters"].astype(float)))
+    """Give the weights that turn a line's ΔLL into its slope for each tenfold size.
+
+    The seeds of a model share its weight, so a size counts once however many it has.
+    """
+    names = replicate_names(line)
+    sizes = np.log10(line["parameters"].astype(float)).groupby(names, sort=False).first()
+    weights = pd.Series(slope_weights(sizes), sizes.index) / names.value_counts()
+    return weights[names].to_numpy()
 
 
 def find(evidence: Evidence, _settings: NoSettings) -> Tables:
     tables: Tables = defaultdict(list)
     for keys, line in lines(evidence):
         weights, models = size_weights(line), line[["model", "parameters"]].to_dict("records")
+        names = replicate_names(line)
+        means = line[["parameters", "dll_per_row"]].groupby(names, sort=False)
         about = {"models": len(line), "mean_dll_per_row": line["dll_per_row"].mean()}
-        about |= {"best": line["model"][line["dll_per_row"].idxmax()]}
+        about |= {"best": means["dll_per_row"].mean().idxmax()}
         about |= {"units": evidence.units(line.iloc[0])}
-        tables["trends"].append(keys | about | evidence.combine(line, weights))
+        tables["trends"].append(keys | about | evidence.combine(line, weights, names))
 
         keys = {key: keys[key] for key in (*DATA, "family", "line", "labels")}
-        winners = evidence.resampled(line).argmax(axis=1)
+        draws = pd.DataFrame(evidence.resampled(line).T, line.index)
+        winners = draws.groupby(names, sort=False).mean().idxmax()
         tables["wins"] += [
-            keys | model | {"estimate": (winners == at).mean()} for at, model in enumerate(models)
+            keys | {"model": name, "parameters": size, "estimate": (winners == name).mean()}
+            for name, size in means["parameters"].first().items()
         ]
         sums, sizes = evidence.by_unit(line)
         others = (sums.sum() - sums).div(sizes.sum() - sizes, axis=0) @ weights

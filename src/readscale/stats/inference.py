@@ -80,9 +80,21 @@ def total_over_strata(
     `noise` has any other variances of that sum, each with its degrees of freedom.
     """
     own = [_variance_of_total(sums, sizes) for sums, sizes in strata]
-    variances, freedoms = np.array([*own, *noise]).T
+    return _by_welch(sum(sums.sum() for sums, _ in strata), [*own, *noise])
+
+
+def widened(estimate: Estimate, noise: Sequence[tuple[float, int]]) -> Estimate:
+    """Add other variances to an estimate's own. Each comes with its degrees of freedom."""
+    if not noise:
+        return estimate
+    error = (estimate.high - estimate.mean) / stats.t.ppf(0.975, estimate.df)
+    return _by_welch(estimate.mean, [(error**2, estimate.df), *noise])
+
+
+def _by_welch(mean: float, parts: Sequence[tuple[float, float]]) -> Estimate:
+    variances, freedoms = np.array(parts).T
     freedom = variances.sum() ** 2 / (variances**2 / freedoms).sum() if variances.any() else 1
-    return _by_t(sum(sums.sum() for sums, _ in strata), np.sqrt(variances.sum()), freedom, False)
+    return _by_t(mean, np.sqrt(variances.sum()), freedom, False)
 
 
 def jackknife(estimate: float, left_out: ArrayLike) -> Estimate:

@@ -1,0 +1,32 @@
+"""Models that differ only in their training seed are replicates of one model.
+
+They are averaged, and the spread among them widens an interval, which then speaks of any seed.
+"""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from readscale.results import distinct_names
+
+
+def replicate_names(cells: pd.DataFrame) -> pd.Series:
+    """Name each cell, and give the seeds of one model the same name: theirs without the seed."""
+    seedless = [
+        model if pd.isna(seed) else "".join(model.rsplit(f"-s{seed}", 1))
+        for model, seed in zip(cells["model"], cells["training_seed"], strict=True)
+    ]
+    return distinct_names(cells.assign(model=seedless))
+
+
+def seed_noise(values: pd.Series, weights: ArrayLike, names: pd.Series) -> list[tuple[float, int]]:
+    """Give what the seeds of each model add to the variance of a weighted sum of `values`.
+
+    Each variance comes with its degrees of freedom. The seeds of a model must have equal weights.
+    """
+    table = pd.DataFrame({"value": values.astype(float), "weight": np.asarray(weights, float)})
+    return [
+        (float(seeds["value"].var() * (seeds["weight"] ** 2).sum()), len(seeds) - 1)
+        for _, seeds in table.groupby(names)
+        if len(seeds) > 1
+    ]
