@@ -1,5 +1,6 @@
 import contextlib
 import os
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,9 @@ from hypothesis import settings
 # The suite runs in two processes, and the models in it are tiny.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("MLFLOW_DISABLE_TELEMETRY", "true")
+# What the probes of a model found is remembered there, and each run of the tests starts afresh.
+ASSETS = tempfile.TemporaryDirectory()
+os.environ["HF_ASSETS_CACHE"] = ASSETS.name
 for name in ("MLFLOW_TRACKING_URI", "DVC_ROOT"):
     os.environ.pop(name, None)
 
@@ -68,3 +72,12 @@ def cli(monkeypatch, capsys):
         return stopped.value.code or 0, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def hub(monkeypatch, tmp_path):
+    """Stands in for the Hugging Face hub, and serves the folders that a test adds to it."""
+    from loopback_hub import serving
+
+    with serving(monkeypatch, tmp_path / "hub-cache") as server:
+        yield server

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from readscale.api.scores import score
     from readscale.project.open_report import open_report
     from readscale.report.report import Report
+    from readscale.scoring.last_model import release_model
     from readscale.stats.inference import permutation_test
     from readscale.stats.mixed.comparison import likelihood_ratio_test
     from readscale.stats.mixed.model import lmer
@@ -27,6 +28,7 @@ __all__ = [
     "load_model",
     "open_report",
     "permutation_test",
+    "release_model",
     "score",
 ]
 
@@ -42,6 +44,7 @@ _HOMES = {
     "load_model": "readscale.api.models",
     "open_report": "readscale.project.open_report",
     "permutation_test": "readscale.stats.inference",
+    "release_model": "readscale.scoring.last_model",
     "score": "readscale.api.scores",
 }
 

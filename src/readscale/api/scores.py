@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from typing import Any
 from unicodedata import normalize
 
@@ -10,9 +11,10 @@ import pandas as pd
 
 from readscale.api.frames import saving_frames
 from readscale.api.models import Model, in_memory, is_name, refuse_loading_options
+from readscale.config.score_sources import as_trained
 from readscale.console import progress
 from readscale.errors import ReadscaleError, warn
-from readscale.scoring import hub
+from readscale.scoring import hub, last_model
 from readscale.scoring.settings import Scoring, Variant
 from readscale.text import Text, text_from_string, text_from_words
 
@@ -126,9 +128,6 @@ def score_words(
     scoring: Scoring,
 ) -> pd.DataFrame:
     """`score` for texts that are already split, whose words have the text and position `keys`."""
-    from readscale.scoring.loading import load_model
-    from readscale.scoring.memory import release_freed
-
     words = keys.assign(word=[word for text in texts for word in text.words])
     plain = Variant().model_dump() | {"boundary_correction": scoring.boundary_correction[0]}
     axes = [key for key in plain if key == "context" or getattr(scoring, key) != (plain[key],)]
@@ -138,17 +137,18 @@ def score_words(
         same_dtype = scoring.dtype == getattr(held, "dtype", None)
         refuse_loading_options(revisions, device, None if same_dtype else scoring.dtype)
     model = held.name if held else os.fspath(model)
+    scoring = as_trained(scoring, model)
     # All are looked up first, so that a wrong one fails before any scoring.
     commits = {revision: hub.resolve_revision(model, revision) for revision in revisions}
     parts, records, weights, used = [], [], {}, []
     for revision in commits or [""]:
-        loaded = held or load_model(model, commits.get(revision), scoring.dtype, device)
-        used.append(loaded.revision)
-        weights[f"{model}@{revision}"] = loaded.weights_digest
-        with progress(f"Scoring with {model}") as advance:
-            scored = loaded.score(texts, scoring, on_progress=advance)
-        del loaded
-        release_freed()
+        in_use = last_model.using(model, commits.get(revision), scoring.dtype, device)
+        with nullcontext(held) if held else in_use as loaded:
+            used.append(loaded.revision)
+            weights[f"{model}@{revision}"] = loaded.weights_digest
+            with progress(f"Scoring with {model}") as advance:
+                scored = loaded.score(texts, scoring, on_progress=advance)
+        del loaded  # so that the next revision can take its place in memory
         step = {"revision": revision} if len(commits) > 1 else {}
         for variant, scores in scored.items():
             labelled = words.assign(**variant.model_dump(include=set(axes)), **step)

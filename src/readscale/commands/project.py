@@ -51,6 +51,24 @@ def plan() -> None:
 
 
 @app.command()
+def doctor(
+    model: Annotated[
+        str | None,
+        Option(help="Compare the GPU and the CPU with this model, and not a small random one."),
+    ] = None,
+) -> None:
+    """Check the device, the hub and the study's sources, before a long run."""
+    from readscale.project.doctor import examine
+
+    problems = 0
+    for has_passed, finding in examine(model):
+        print(without_credentials(f"{'ok' if has_passed else 'PROBLEM':8}{finding}"), flush=True)
+        problems += not has_passed
+    print(f"Problems found: {problems}." if problems else "No problem was found.")
+    raise typer.Exit(1 if problems else 0)
+
+
+@app.command()
 def compare(
     filter: Annotated[
         str, Argument(help="As in MLflow's search box: \"params.language = 'fi'\". By default all.")

@@ -1,5 +1,6 @@
 """The corpora, families, protocols and pinned files that a study can name."""
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -83,6 +84,19 @@ def _pinned_files(section: str) -> dict[str, dict[str, Any]]:
             files[path] = {"path": path, "url": address, "sha256": sha256}
             files[path] |= {key: group[key] for key in ("layout", "member") if key in group}
     return files
+
+
+def entry_of_id(model_id: str) -> dict[str, Any]:
+    """Give the first entry of the catalogue that has this hub id, or an empty one.
+
+    The first is the one that earlier releases had, whose stored scores therefore stay valid.
+    """
+    for family in entries("families").values():
+        for model in family["models"].values():
+            pattern = re.sub(r"\\{\w+\\}", r"\\w+", re.escape(model.get("id", "")))
+            if "/" in pattern and re.fullmatch(pattern, model_id, re.IGNORECASE):
+                return dict(model)
+    return {}
 
 
 def model_entry(name: str) -> tuple[str, dict[str, Any]]:

@@ -103,7 +103,9 @@ def _in_each_form(members: list[Member], protocol: Protocol) -> Iterator[Member]
 def family_models(family: Family) -> dict[str, Model]:
     """List the family's models, with each checkpoint as a model called `name@checkpoint`."""
     models = {}
-    for name, model in family.models.items():
+    for name, model in _each_seed(family.models):
+        if name in models:
+            raise ReadscaleError(f"models: two models are called {name!r}.")
         if not model.checkpoints:
             models[name] = model
         for point in model.checkpoints:
@@ -117,6 +119,16 @@ def family_models(family: Family) -> dict[str, Model]:
     return models
 
 
+def _each_seed(models: dict[str, Model]) -> Iterator[tuple[str, Model]]:
+    """Yield the models, with each seed as one called `name-s1`, like those that are trained."""
+    for name, model in models.items():
+        if not model.seeds:
+            yield name, model
+        for seed in model.seeds:
+            own = {"id": model.id.replace("{seed}", str(seed)), "training_seed": seed, "seeds": ()}
+            yield f"{name}-s{seed}", model.model_copy(update=own)
+
+
 def family_scoring(study: Study, family: Family) -> Scoring:
     """Give the family's settings, with every entropy that a protocol uses."""
     used = {name for protocol in study.protocols.values() for name in protocol.model_columns}
@@ -126,8 +138,9 @@ def family_scoring(study: Study, family: Family) -> Scoring:
 
 def _sources(study: Study, family: Family) -> dict[str, ScoreSource]:
     scoring = family_scoring(study, family)
+    codes = {language: family.codes.get(language, language) for language in family.languages}
     return {
-        name: source_of(model, scoring, family.published, family.train)
+        name: source_of(model, scoring, family.published, family.train, codes)
         for name, model in family_models(family).items()
     }
 
@@ -217,7 +230,7 @@ def _pairings(study: Study, name: str, family: Family) -> list[tuple[str, str]]:
 def _members(study: Study, grid: Grid, corpus: str, language: str, name: str) -> Iterator[Member]:
     family = study.families[name]
     for key, model in family_models(family).items():
-        source = grid.sources[name][key]
+        source = grid.sources[name][key].in_language(language)
         labels = [*study.corpora[corpus].labels, *family.labels]
         labels += [label for label in source.labels if label not in labels]
         if language not in (model.languages or family.languages):
@@ -227,7 +240,7 @@ def _members(study: Study, grid: Grid, corpus: str, language: str, name: str) ->
                 cell=ScoreCell(
                     corpus=corpus, language=language, family=name, model=key, variant=variant
                 ),
-                model_id=Path(model.id).name if Path(model.id).is_absolute() else model.id,
+                model_id=Path(source.id).name if Path(source.id).is_absolute() else source.id,
                 parameters=model.parameters,
                 training_tokens=model.training_tokens,
                 labels=tuple(labels),

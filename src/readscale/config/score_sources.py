@@ -12,10 +12,11 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from readscale.config import catalogue
 from readscale.corpora.sources import Source, local_source
+from readscale.errors import ReadscaleError
 from readscale.external_scores.release import GivenScores, Release, Unit
 from readscale.labels import Label
 from readscale.regression.protocol import Protocol
-from readscale.schema import Language, OneOrMore, Schema
+from readscale.schema import AnyNumberOf, Language, OneOrMore, Schema, added_later
 from readscale.scoring.hub import pin_revision
 from readscale.scoring.settings import Scoring, Variant
 from readscale.training.recipe import Recipe, TextSource, Training
@@ -28,6 +29,8 @@ Places = Mapping[tuple[str, str], str]
 EarlierPins = Sequence[Mapping[str, Any]]
 # This stands in the list of a family's models where only covariates are tested.
 NO_MODEL = "no-model"
+# A model can say how it was trained, for those keys of `scoring` that are left at these defaults.
+TRAINED_WITH = {"start_token": "auto", "window": None}
 
 
 class Checkpoint(Schema):
@@ -45,6 +48,11 @@ class Model(GivenScores):
     parameters: Annotated[int, Field(gt=0)] | None = None
     training_tokens: Tokens | None = None
     checkpoints: tuple[Checkpoint, ...] = ()
+    seeds: AnyNumberOf[Tokens] = ()  # each stands for {seed} in the id, and makes a replicate
+    training_seed: Tokens | None = None  # which one of those this is; no user writes this key
+    # These are the ones that it was trained with. They hold unless `scoring` names others.
+    start_token: str | None = None
+    window: Annotated[int, Field(ge=2)] | None = None
     recipe: Annotated[Recipe, Field(discriminator="kind")] | None = None  # if it is trained here
     architecture: str | None = None  # its entry's name, which a grid of recipes shares
     is_held: bool = False  # `readscale.analyse` sets this for a model that is already in memory
@@ -56,6 +64,8 @@ class Model(GivenScores):
             raise ValueError(f"scores of your own need a file or a column, and a unit: {units}")
         if self.is_given and (self.revision or self.checkpoints):
             raise ValueError("scores of your own have no revision or checkpoints")
+        if bool(self.seeds) != ("{seed}" in self.id):
+            raise ValueError("`seeds` and an id with {seed} in it go together")
         return self
 
 
@@ -73,6 +83,10 @@ class BaseSource(Schema):
     def training(self) -> dict[str, Any]:
         """Give the result columns that say how the model was trained."""
         return {}
+
+    def in_language(self, language: str) -> Any:
+        """Give the source that scores the texts of one language."""
+        return self
 
     def variants(self, scoring: Scoring) -> list[Variant]:
         """List the combinations of scoring settings that this source has scores for."""
@@ -95,10 +109,36 @@ class Pretrained(BaseSource):
     scoring: Scoring
     revision: str | None  # once pinned, the one under which its files were first seen
     content: str = ""  # the hub's commit, or the digest of a folder's weights, as it is now
+    training_seed: int | None = added_later(None)
+
+    @property
+    def training(self) -> dict[str, Any]:
+        return {} if self.training_seed is None else {"training_seed": self.training_seed}
 
     def pinned(self, name: str, places: Places, earlier: EarlierPins) -> Self:
         revision, content = pin_revision(name, self.id, self.revision, earlier)
         return self.model_copy(update={"revision": revision, "content": content})
+
+
+class PerLanguage(BaseSource):
+    """These scores come from another pretrained model in each language, as Goldfish has."""
+
+    module, is_one_per_language = "model", True
+    kind: Literal["per_language"] = "per_language"
+    by_language: dict[str, Pretrained]
+
+    def in_language(self, language: str) -> Pretrained:
+        if language not in self.by_language:
+            raise ReadscaleError(
+                f"{self.id} is another model in each of its family's languages, and {language} is "
+                "not one of them. Add it to `languages`, or take it out of `evaluate_on`."
+            )
+        return self.by_language[language]
+
+    def pinned(self, name: str, places: Places, earlier: EarlierPins) -> Self:
+        used = dict.fromkeys(language for _, language in places)
+        pinned = {code: self.in_language(code).pinned(name, places, earlier) for code in used}
+        return self.model_copy(update={"by_language": pinned})
 
 
 class Trained(BaseSource):
@@ -204,22 +244,30 @@ class NoModel(BaseSource):
 
 
 ScoreSource = Annotated[
-    Pretrained | Trained | Published | Given | Held | NoModel, Field(discriminator="kind")
+    Pretrained | PerLanguage | Trained | Published | Given | Held | NoModel,
+    Field(discriminator="kind"),
 ]
 SOURCES: tuple[type[BaseSource], ...] = get_args(get_args(ScoreSource)[0])
 
 
 def source_of(
-    model: Model, scoring: Scoring, release: Release | None, training: Training | None
+    model: Model,
+    scoring: Scoring,
+    release: Release | None,
+    training: Training | None,
+    codes: Mapping[str, str],
 ) -> ScoreSource:
-    """Decide a model's kind of source, from its own keys and its family's."""
+    """Decide a model's kind of source, from its own keys and its family's.
+
+    `codes` gives what stands for {language} in an id, for each of the family's languages.
+    """
     if model.is_given:
         settings = GivenScores(**model.model_dump(include=set(GivenScores.model_fields)))
         return Given(id=model.id, settings=settings)
     if model.id == NO_MODEL:
         return NoModel(id=model.id)
     if model.is_held:
-        return Held(id=model.id, scoring=scoring)
+        return Held(id=model.id, scoring=as_trained(scoring, model.id))
     if release:
         return Published(id=model.id, release=release)
     if training and model.recipe:
@@ -230,4 +278,24 @@ def source_of(
             architecture=model.architecture,
             text=training.text,
         )
-    return Pretrained(id=model.id, scoring=scoring, revision=model.revision)
+
+    def pretrained(id_: str) -> Pretrained:
+        own = model.model_dump(include=set(TRAINED_WITH), exclude_none=True)
+        settings = as_trained(scoring, id_, own)
+        seed = model.training_seed
+        return Pretrained(id=id_, scoring=settings, revision=model.revision, training_seed=seed)
+
+    if "{language}" not in model.id:
+        return pretrained(model.id)
+    ids = {language: model.id.replace("{language}", code) for language, code in codes.items()}
+    return PerLanguage(id=model.id, by_language={key: pretrained(ids[key]) for key in ids})
+
+
+def as_trained(scoring: Scoring, model_id: str, own: Mapping[str, Any] | None = None) -> Scoring:
+    """Fill in the start token and the window that a model was trained with, if none was chosen.
+
+    They are the model's `own` keys, or else those that the catalogue has for its id.
+    """
+    known = {**catalogue.entry_of_id(model_id), **(own or {})}
+    unchosen = (key for key, default in TRAINED_WITH.items() if getattr(scoring, key) == default)
+    return scoring.model_copy(update={key: known[key] for key in unchosen if key in known})

@@ -40,6 +40,7 @@ class Family(Schema):
     models: dict[str, Model]
     languages: OneOrMore[Language]
     evaluate_on: OneOrMore[Language] | None = None  # or `all`
+    codes: dict[Language, str] = {}  # what stands for {language} in an id, if not its own code
     scoring: Scoring
     published: Release | None = None
     train: Training | None = None

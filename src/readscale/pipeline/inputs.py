@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 class Inputs:
     """These inputs hold artifacts in memory, by their paths. One that is absent is `Unreadable`."""
 
-    def __init__(self) -> None:
+    def __init__(self, are_stored: bool = False) -> None:
+        self.are_stored = are_stored  # whether they are a project's, whose store may be searched
         self.held: dict[Path, Stored] = {}
         self.models: dict[str, Any] = {}  # those that a Python program has loaded, by name
 

@@ -36,6 +36,7 @@ def remember(specs: Iterable[ScoreSpec]) -> None:
 def _pins_in(spec: dict[str, Any]) -> list[Pin]:
     return [
         {"name": name} | {key: source.get(key) for key in ("id", "revision", "content")}
-        for name, source in spec["models"].items()
+        for name, model in spec["models"].items()
+        for source in model.get("by_language", {"": model}).values()
         if source.get("revision")
     ]

@@ -108,6 +108,9 @@ class ScoreSpec(CachedSpec):
     models: dict[str, ScoreSource]
     cells: tuple[ScoreCell, ...]
 
+    def source_of(self, cell: ScoreCell) -> Any:
+        return self.models[cell.model].in_language(cell.language)
+
     def outputs(self) -> list[Path]:
         return list(map(folders.score_file, self.cells))
 

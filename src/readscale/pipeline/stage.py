@@ -23,10 +23,12 @@ from readscale.pipeline.methods import method_id
 from readscale.pipeline.output_folders import clear_unwanted
 from readscale.pipeline.specs import CachedSpec
 from readscale.pipeline.store import TABLES, Store
+from readscale.scoring.hub import HubModel
 
 SpecType = TypeVar("SpecType", bound=CachedSpec)
 Key = TypeVar("Key", bound=Hashable)
 Computed = tuple[Key, Any, Record]  # the key, the table or the model's folder, and its record
+Download = Source | HubModel | str  # a file, a model, or a description of anything else
 
 UNSEEN = "Its job ended, but the result is not here. Do the workers share this very folder?"
 
@@ -61,8 +63,8 @@ class Stage(ABC, Generic[SpecType, Key]):
     def compute(self, batch: Sequence[Key]) -> Iterator[Computed[Key]]:
         """Compute the artifacts of one batch, and yield each as soon as it is finished."""
 
-    def downloads(self, key: Key) -> Iterable[Source | str]:
-        """List the files that computing an artifact needs, and describe any other download."""
+    def downloads(self, key: Key) -> Iterable[Download]:
+        """List what must be at hand, or else be downloaded, to compute an artifact."""
         return ()
 
     def announce_replacement(self, path: Path, reason: str) -> None:

@@ -10,6 +10,9 @@ from readscale.pipeline.store import MODELS, TABLES
 
 
 class StoredInputs(Inputs):
+    def __init__(self) -> None:
+        super().__init__(are_stored=True)
+
     def load(self, path: Path) -> Stored:
         if path.is_dir():
             return MODELS.read(path)

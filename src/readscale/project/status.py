@@ -3,18 +3,19 @@
 It changes nothing.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from readscale.corpora.sources import Source, is_at_hand
 from readscale.pipeline import folders
 from readscale.pipeline.artifacts import Unreadable
 from readscale.pipeline.in_memory import cached_stages
 from readscale.pipeline.inputs import Inputs
-from readscale.pipeline.stage import Stage
-from readscale.pipeline.stages.plan import make_plan
+from readscale.pipeline.stage import Download, Stage
+from readscale.pipeline.stages.plan import Plan, make_plan
 from readscale.pipeline.store import NEW
+from readscale.project.download_list import describe_downloads
 
 INPUT_NAMES = {
     folders.CORPORA: "the corpus",
@@ -23,27 +24,40 @@ INPUT_NAMES = {
 }
 
 
-def describe() -> Iterator[str]:
+@dataclass(frozen=True)
+class Survey:
+    plan: Plan
+    cells: dict[tuple[str, str], str]  # by stage and label: why it is stale, or "" if it is ready
+    downloads: list[Download]  # what the stale cells read, some of which may be at hand
+    needs: list[str]  # what cannot be had
+
+
+def survey() -> Survey:
     needs: list[str] = []
-    plan, inputs = make_plan(needs=needs), Inputs()
+    plan, inputs = make_plan(needs=needs), Inputs(are_stored=True)
     causes: dict[Path, str] = {}  # why each stale artifact is stale
-    cells: dict[tuple[str, str], str] = {}  # by stage and label: the reason, or "" if it is ready
-    downloads: dict[str, None] = {}  # in order, once each
+    cells: dict[tuple[str, str], str] = {}
+    downloads: dict[Download, None] = {}  # in order, once each
     for stage in cached_stages(plan, inputs):
         for key, path in stage.paths().items():
             reason = _why_stale(stage, key, path, causes)
             if label := stage.label(key):
                 cells[stage.name, label] = cells.get((stage.name, label)) or reason
             if reason:
-                downloads |= dict.fromkeys(_absent(stage.downloads(key)))
+                downloads |= dict.fromkeys(stage.downloads(key))
+    return Survey(plan, cells, list(downloads), needs)
 
+
+def describe() -> Iterator[str]:
+    found = survey()
+    plan, cells = found.plan, found.cells
     width = max(len(stage) for stage, _ in cells)
     for (name, label), reason in cells.items():
         line = f"{name:{width}}  {label}"
         yield f"stale  {line}  ({reason})" if reason else f"ready  {line}"
     yield from (f"Left out: {omission}." for omission in plan.compare.left_out)
-    yield from (f"To download: {item}" for item in downloads)
-    yield from (f"Needed: {need}" for need in needs)
+    yield from describe_downloads(found.downloads)
+    yield from (f"Needed: {need}" for need in found.needs)
     count = sum(map(bool, cells.values()))
     yield f"The study {plan.track.name}: {count} of {len(cells)} cells are stale."
 
@@ -67,11 +81,3 @@ def _why_stale(stage: Stage[Any, Any], key: Any, path: Path, causes: dict[Path, 
         return ""
     causes[path] = stage.store.why_stale(artifact)
     return causes[path]
-
-
-def _absent(downloads: Iterable[Source | str]) -> Iterator[str]:
-    for item in downloads:
-        if isinstance(item, str):
-            yield item
-        elif not is_at_hand(item, folders.downloads()):
-            yield item.pip or item.url or f"{item.path} (no address)"

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from readscale.errors import ReadscaleError, first_line, warn
 
@@ -23,6 +23,13 @@ DOCUMENTS = re.compile(r"(?i)(readme|licen[cs]e|notice).*|.*\.(md|pdf|png|jpe?g|
 COMMIT = re.compile(r"[0-9a-f]{40}")
 # Not a key of params.yaml, which may be someone else's.
 TRUST = "READSCALE_TRUST_CODE"
+
+
+class HubModel(NamedTuple):
+    """This names a model that is still to be downloaded."""
+
+    id: str
+    revision: str | None
 
 
 def may_run_its_code(model: str) -> bool:
@@ -49,6 +56,17 @@ def resolve_revision(model: str, revision: str | None) -> str:
     except Exception as error:  # the client raises its own, its transport's and the disk's
         raise unavailable(model, revision, error) from None
     return config.parent.name
+
+
+def revision_on_disk(model: str, revision: str | None) -> str:
+    """Give what `resolve_revision` would if the hub were not asked, or "" if that is not known."""
+    if is_local(model) or COMMIT.fullmatch(revision or ""):
+        return resolve_revision(model, revision)
+
+    from huggingface_hub import try_to_load_from_cache
+
+    config = try_to_load_from_cache(model, "config.json", revision=revision)
+    return Path(config).parent.name if isinstance(config, str) else ""
 
 
 def pin_revision(
@@ -93,6 +111,25 @@ def is_downloaded(model: str, revision: str) -> bool:
         for name in weights
         for suffix in ("", ".index.json")
     )
+
+
+def download_size(model: HubModel) -> int | None:
+    """Give the bytes that loading a model would download, if the hub tells their number."""
+    from huggingface_hub import list_repo_tree
+
+    try:
+        tree = list_repo_tree(model.id, revision=model.revision)
+        sizes = {entry.path: getattr(entry, "size", 0) for entry in tree}
+    except Exception:  # the client raises its own, and its transport's
+        return None
+    # A repository may hold its weights in several formats, of which transformers takes one.
+    weights = (
+        [name for name in sizes if re.fullmatch(pattern, name)]
+        for pattern in (r"model(-.*)?\.safetensors", r"pytorch_model(-.*)?\.bin")
+    )
+    others = [name for name in _scoring_files(sizes) if not name.endswith((".safetensors", ".bin"))]
+    taken = next(filter(None, weights), None)
+    return sum(sizes[name] for name in [*taken, *others]) if taken else None
 
 
 def unavailable(model: str, revision: str | None, error: BaseException) -> ReadscaleError:

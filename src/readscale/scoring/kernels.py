@@ -67,6 +67,11 @@ class FusedAttention(nn.Module):
         return eager.out_proj(mixed.transpose(1, 2).flatten(2)), None
 
 
+def _transposed(weight: Tensor) -> Tensor:
+    """Copy a matrix a strip at a time, which is several times faster than `T.contiguous()`."""
+    return torch.cat([strip.T for strip in weight.split(32)], dim=1)
+
+
 def use_fast_kernels(body: nn.Module) -> None:
     """Replace layers in place, one at a time, so that the weights are never held twice."""
     for name, layer in body.named_children():
@@ -78,6 +83,6 @@ def use_fast_kernels(body: nn.Module) -> None:
         elif type(layer) in (nn.Linear, Conv1D):
             weight, bias = layer.get_parameter("weight").detach(), getattr(layer, "bias", None)
             if suits_onednn(weight):
-                by_output = weight.T if type(layer) is Conv1D else weight
+                by_output = _transposed(weight) if type(layer) is Conv1D else weight
                 setattr(body, name, PackedLinear(by_output, bias))
                 discard(weight)

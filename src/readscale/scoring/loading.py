@@ -1,6 +1,7 @@
 """This module loads a model, and refuses one whose scores would not be surprisals."""
 
 import hashlib
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,20 +9,23 @@ from typing import Any
 
 import torch
 import transformers
-from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoConfig, AutoModelForCausalLM
 
 from readscale.errors import ReadscaleError, first_line
 from readscale.models.config import read_config
 from readscale.models.pcfg.grammar import Grammar
-from readscale.scoring import hub, kernels, vocabulary
+from readscale.scoring import hub, kernels, probe_records, vocabulary
 from readscale.scoring.held import HeldScorer, evaluating
+from readscale.scoring.last_model import release_model
+from readscale.scoring.memory import release_freed
 from readscale.scoring.model import UNSTATED_WINDOW, arithmetic, non_finite, quiet
-from readscale.scoring.network import Network
 from readscale.scoring.other_kinds import load_arpa, load_folder
 from readscale.scoring.parser import Parser
+from readscale.scoring.probe_records import ProbeRecord
 from readscale.scoring.probes import Probe
-from readscale.scoring.scorer import TokenScorer
-from readscale.scoring.settings import Dtype
+from readscale.scoring.scorer import TokenScorer, checked_window
+from readscale.scoring.settings import Dtype, Scoring
+from readscale.scoring.tokenizer_files import read_tokenizer, refuse_without_offsets
 from readscale.scoring.tokens import WordTokenizer
 
 Device = str | dict[str, str | int]
@@ -33,6 +37,7 @@ def load_model(
 ) -> TokenScorer | Parser:
     """Load a model of any kind. `device` is auto, a torch device, or an accelerate device map."""
     revision = hub.resolve_revision(name, revision)
+    release_model()  # so that two models are in memory together only if the user holds one
     device, place = _choose_device(device), Path(name).expanduser()
     kind, config = read_config(place)
     if kind == "pcfg":
@@ -64,25 +69,59 @@ def _load_transformer(name: str, revision: str, dtype: Dtype, device: Device) ->
     if dtype == "tf32" and not (torch.cuda.is_available() and device not in ("cpu", "mps")):
         raise ReadscaleError("dtype: 'tf32' needs a CUDA GPU. Use float32 here.")
 
-    with _reading(name, revision) as source:
-        config = AutoConfig.from_pretrained(**source)
-        _refuse_unless_causal(name, config)
-        tokenizer = AutoTokenizer.from_pretrained(**source)
-        _refuse_without_offsets(name, tokenizer)
+    config, tokenizer = _read_small_files(name, revision)
     model = _load_weights(name, revision, config, dtype, device)
     about = _describe(name, revision, dtype, model, tokenizer)
 
+    key = probe_records.record_key(model, revision, about["weights_digest"], dtype)
+    # A model's own code can change while its files do not.
+    record = None if hub.may_run_its_code(name) else probe_records.recall(key)
+    if record is None:
+        record = _probe_and_speed_up(name, model, dtype)
+        probe_records.remember(key, record)
+        if not record.fast and _takes_fast_kernels(model):  # then it needs its own layers back
+            del model
+            release_freed()
+            model = _load_weights(name, revision, config, dtype, device)
+    elif record.fast and _takes_fast_kernels(model):
+        kernels.use_fast_kernels(model.base_model)
+    classes = _classes(tokenizer, config, record.slots)
+    return TokenScorer(**about, network=record.network(model), token_classes=classes)
+
+
+def check_without_weights(name: str, revision: str | None, scoring: Scoring) -> str:
+    """Try a model's configuration and tokenizer with some settings, and say how it will be read."""
+    revision = hub.resolve_revision(name, revision)
+    if name.endswith(hub.ARPA_SUFFIXES) or read_config(Path(name).expanduser())[0]:
+        return "its files are here"
+    config, tokenizer = _read_small_files(name, revision)
+    text = config.get_text_config()
+    window = checked_window(name, _window(text), scoring.window)
+    start = vocabulary.find_start_token(tokenizer, config, text.vocab_size, scoring.start_token)
+    token = "none" if start is None else tokenizer.convert_ids_to_tokens(start)
+    return f"its tokenizer works, with the start token {token} and a window of {window}"
+
+
+def _read_small_files(name: str, revision: str) -> tuple[Any, Any]:
+    with _reading(name, revision) as source:
+        config = AutoConfig.from_pretrained(**source)
+        _refuse_unless_causal(name, config)
+        tokenizer = read_tokenizer(**source)
+        refuse_without_offsets(name, tokenizer)
+    return config, tokenizer
+
+
+def _probe_and_speed_up(name: str, model: Any, dtype: Dtype) -> ProbeRecord:
     with arithmetic("float32"):
         probe = _checked_probe(name, model, dtype)
-        slots = probe.expected[probe.short].shape[1]
-        if not hasattr(model, "hf_device_map"):  # accelerate's hooks own those layers
+        if _takes_fast_kernels(model):
             kernels.use_fast_kernels(model.base_model)
-        network = probe.fast_network()
-    if network is None:
-        del model, probe
-        network = Network(_load_weights(name, revision, config, dtype, device))
+        network = probe.fast_network() or probe.plain
+    return ProbeRecord.of(network, slots=probe.expected[probe.short].shape[1])
 
-    return TokenScorer(**about, network=network, token_classes=_classes(tokenizer, config, slots))
+
+def _takes_fast_kernels(model: Any) -> bool:
+    return not hasattr(model, "hf_device_map")  # or else accelerate's hooks own its layers
 
 
 def adopt_model(model: Any, tokenizer: Any) -> TokenScorer:
@@ -93,7 +132,7 @@ def adopt_model(model: Any, tokenizer: Any) -> TokenScorer:
             f"{name} has no layer that predicts tokens. Load it with AutoModelForCausalLM."
         )
     _refuse_unless_causal(name, model.config)
-    _refuse_without_offsets(name, tokenizer)
+    refuse_without_offsets(name, tokenizer)
     dtype: Any = str(model.dtype).removeprefix("torch.")
     if dtype not in ("float32", "float16", "bfloat16"):
         raise ReadscaleError(f"{name} is in {dtype}. Convert it with .float() first.")
@@ -176,6 +215,8 @@ def _reading(name: str, revision: str) -> Iterator[dict[str, Any]]:
 
 
 def _load_weights(name: str, revision: str, config: Any, dtype: Dtype, device: Device) -> Any:
+    # Otherwise transformers would download a model that has only .bin weights a second time.
+    os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
     # torch's fused attention silently leaves out a cap on attention scores.
     capped = getattr(config.get_text_config(), "attn_logit_softcapping", None)
     with _reading(name, revision) as source:
@@ -206,17 +247,6 @@ def _not_causal(name: str, reason: str) -> ReadscaleError:
     return ReadscaleError(
         f"{name} cannot give surprisal: {reason}. Use a causal (left-to-right) model."
     )
-
-
-def _refuse_without_offsets(name: str, tokenizer: Any) -> None:
-    if not hasattr(tokenizer, "backend_tokenizer"):
-        raise ReadscaleError(
-            f"The tokenizer of {name} gives no character offsets, so its tokens cannot be "
-            "charged to words. Convert it to a tokenizer.json."
-        )
-    # Where the files are absent, transformers builds an empty tokenizer without complaint.
-    if len(tokenizer) <= len(tokenizer.added_tokens_decoder) + 1:
-        raise ReadscaleError(f"{name} has no tokenizer. Save one there with save_pretrained().")
 
 
 def _window(config: Any) -> int | None:

@@ -5,6 +5,7 @@ import gc
 import mmap
 import platform
 
+import torch
 from torch import Tensor
 
 HAS_GLIBC = platform.libc_ver()[0] == "glibc"
@@ -25,5 +26,6 @@ def discard(weight: Tensor) -> None:
 
 def release_freed() -> None:
     gc.collect()
+    torch.cuda.empty_cache()  # which does nothing where no GPU was used
     if HAS_GLIBC:
         ctypes.CDLL(None).malloc_trim(0)

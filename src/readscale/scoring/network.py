@@ -36,6 +36,11 @@ class Network:
         weight = self.model.get_output_embeddings().weight
         return torch.device("cpu") if weight.is_meta else weight.device
 
+    @property
+    def input_device(self) -> torch.device:
+        """Give the device of the first layer. Weights that are offloaded show as `meta`."""
+        return torch.device("cpu") if self.model.device.type == "meta" else self.model.device
+
     def logits(
         self, rows: Sequence[Row], slots: Tensor, layers: Sequence[int | str]
     ) -> list[Iterator[Tensor]]:
@@ -63,8 +68,8 @@ class Network:
             mask = torch.zeros(visible.shape, dtype=self.model.dtype)
             inputs["attention_mask"] = mask.masked_fill_(~visible, -torch.inf)[:, None]
             inputs["position_ids"] = padded([row.depths for row in rows])
-        device = self.model.device if self.model.device.type != "meta" else "cpu"
-        return {name: value.to(device) for name, value in inputs.items()} | {"use_cache": False}
+        placed = {name: value.to(self.input_device) for name, value in inputs.items()}
+        return placed | {"use_cache": False}
 
     def _output_layer(self, states: Tensor) -> Iterator[Tensor]:
         head = self.model.get_output_embeddings()

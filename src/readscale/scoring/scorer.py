@@ -15,7 +15,7 @@ from readscale.scoring.ledger import NOTHING, Entry, Ledger, refund_column, word
 from readscale.scoring.model import UNSTATED_WINDOW, LanguageModel, non_finite, quiet
 from readscale.scoring.passages import Passage, cut_passages
 from readscale.scoring.scores import Scores
-from readscale.scoring.settings import Context, Entropy, Scoring, Variant
+from readscale.scoring.settings import NO_CORRECTION, Context, Entropy, Scoring, Variant
 from readscale.scoring.vocabulary import STARTS_WORD, marks_word_starts
 from readscale.scoring.windows import cut_windows
 from readscale.text import Text
@@ -48,11 +48,11 @@ class _Scorer:
             temperatures=sorted({variant.temperature for variant in variants}),
             orders=sorted({entropy.order for entropy in self.entropies.values()}),
         )
-        self.window = _checked_window(model, scoring.window)
+        self.window = checked_window(model.name, model.window, scoring.window)
         _check_layers(model, self.request.layers)
         self.start = model.start_token(scoring.start_token)
         self.break_token = getattr(model.config, "break_token_id", None)
-        self.starts_word = model.token_classes[:, STARTS_WORD].bool().tolist()
+        self.starts_word = model.token_classes[:, STARTS_WORD].bool().numpy()
         self.marks_words = marks_word_starts(model.tokenizer)
         self.corrects = self.marks_words and any(v.boundary_correction for v in variants)
         self.unknown = model.tokenizer.unk_token_id  # its probability is no word's
@@ -168,7 +168,7 @@ class _Scorer:
         if is_of_sentences and not Context.parse(variant.context).within_sentence:
             notes.append("The model learnt from separate sentences, but this context joins them.")
         if obstacle and variant.boundary_correction:
-            notes.append(f"The boundary correction does not apply: {obstacle}.")
+            notes.append(f"{NO_CORRECTION}: {obstacle}.")
         if odd := sum(gap not in ("", " ") for text in texts for gap in text.separators[:-1]):
             notes.append(
                 f"{odd} words are followed by something other than one space, such as a line "
@@ -195,12 +195,12 @@ def _between(low: float, high: float, report: Callable[[float], None]) -> Callab
     return lambda share: report(low + share * (high - low))
 
 
-def _checked_window(model: LanguageModel, asked: int | None) -> int:
-    if asked and model.window and asked > model.window:
+def checked_window(name: str, longest: int | None, asked: int | None) -> int:
+    if asked and longest and asked > longest:
         raise ReadscaleError(
-            f"window: {asked} is more than {model.name} can take. Choices: 2 to {model.window}."
+            f"window: {asked} is more than {name} can take. Choices: 2 to {longest}."
         )
-    return asked or model.window or UNSTATED_WINDOW
+    return asked or longest or UNSTATED_WINDOW
 
 
 def _check_layers(model: LanguageModel, layers: Sequence[int | str]) -> None:

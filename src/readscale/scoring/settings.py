@@ -12,6 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from readscale.schema import AnyNumberOf, OneOrMore, Schema
 
 LAST_LAYER = "last"
+NO_CORRECTION = "The boundary correction does not apply"
 
 
 @dataclass(frozen=True)

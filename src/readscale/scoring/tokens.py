@@ -14,11 +14,13 @@ ANCHOR = "a"
 
 class WordTokenizer:
     def __init__(self, backend: Tokenizer) -> None:
+        self._tokenizer = _build(backend.to_str())
         # The post-processor adds special tokens and trims offsets, at times to zero width.
-        unwanted = {"post_processor": None, "truncation": None, "padding": None}
-        definition = json.loads(backend.to_str()) | unwanted
-        definition["model"].pop("dropout", None)
-        self._tokenizer = _build(definition)
+        self._tokenizer.post_processor = None
+        self._tokenizer.no_truncation()
+        self._tokenizer.no_padding()
+        if getattr(self._tokenizer.model, "dropout", None):
+            self._tokenizer.model.dropout = None
 
     def encode(
         self, words: Sequence[str], separators: Sequence[str], leading_space: bool = False
@@ -62,11 +64,11 @@ class WordTokenizer:
         definition = json.loads(self._tokenizer.to_str())
         for step in ("normalizer", "pre_tokenizer"):
             definition[step] = _without_prefix(definition[step])
-        return _build(definition)
+        return _build(json.dumps(definition))
 
 
-def _build(definition: dict[str, Any]) -> Tokenizer:
-    tokenizer = Tokenizer.from_str(json.dumps(definition))
+def _build(definition: str) -> Tokenizer:
+    tokenizer = Tokenizer.from_str(definition)
     tokenizer.encode_special_tokens = True  # "</s>" in a text is text
     return tokenizer
 

@@ -17,6 +17,9 @@ def find_start_token(tokenizer: Any, config: Any, embeddings: int, choice: str) 
         return None
     if choice != "auto":
         ids = tokenizer.encode(choice, add_special_tokens=False)
+        # A model may know its separator only as an entry of the vocabulary, which no text gives.
+        if len(ids) != 1 and (entry := tokenizer.backend_tokenizer.token_to_id(choice)) is not None:
+            ids = [entry]
         if len(ids) != 1 or ids[0] >= embeddings:
             raise ReadscaleError(
                 f"start_token: {choice!r} is not one token of this model. "
@@ -40,9 +43,10 @@ def find_start_token(tokenizer: Any, config: Any, embeddings: int, choice: str) 
 def token_classes(tokenizer: Any, slots: int, break_token: int | None = None) -> torch.Tensor:
     """A 0/1 matrix of output slots × classes. Slots that pad the vocabulary are in no class."""
     vocabulary = {id_: token for token, id_ in tokenizer.get_vocab().items() if id_ < slots}
+    ends = (tokenizer.eos_token_id, break_token)
     kinds = [
         ENDS_TEXT
-        if id_ in (tokenizer.eos_token_id, break_token)
+        if id_ in ends
         else (STARTS_WORD if token.startswith(SPACE_MARKERS) else CONTINUES_WORD)
         for id_, token in vocabulary.items()
     ]

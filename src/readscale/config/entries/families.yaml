@@ -68,7 +68,7 @@ opt:
     opt-30b: {id: facebook/opt-30b}
     opt-66b: {id: facebook/opt-66b}
 
-xglm:
+xglm:  # de Varda & Marelli's four; 4.5B is thought to have had other training text
   languages: [en, et, fi, de, el, it, ko, ru, es, tr]
   models:
     xglm-564m: {id: facebook/xglm-564M}
@@ -79,7 +79,80 @@ xglm:
 mgpt:
   languages: [nl, en, fi, de, el, he, it, ko, ru, es, tr]
   models:
-    mgpt: {id: ai-forever/mGPT}
+    # Its own files name another start token and a longer window than it was trained with.
+    mgpt: {id: ai-forever/mGPT, start_token: <|endoftext|>, window: 512}
+
+xglm-comparable:  # the four sizes that were trained on the same text
+  languages: [en, et, fi, de, el, it, ja, ko, ru, es, tr]
+  models:
+    xglm-564m: &xglm {id: facebook/xglm-564M, start_token: </s>, window: 2048}
+    xglm-1.7b: {<<: *xglm, id: facebook/xglm-1.7B}
+    xglm-2.9b: {<<: *xglm, id: facebook/xglm-2.9B}
+    xglm-7.5b: {<<: *xglm, id: facebook/xglm-7.5B}
+
+qwen3:
+  languages: &fourteen [nl, en, et, fi, de, el, he, it, ja, ko, no, ru, es, tr]
+  models:
+    # It has no start token of its own. This one divides its training texts, and this window is
+    # that of all but the last stage of its training.
+    qwen3-0.6b: &qwen3 {id: Qwen/Qwen3-0.6B-Base, start_token: <|endoftext|>, window: 4096}
+    qwen3-1.7b: {<<: *qwen3, id: Qwen/Qwen3-1.7B-Base}
+    qwen3-4b: {<<: *qwen3, id: Qwen/Qwen3-4B-Base}
+    qwen3-8b: {<<: *qwen3, id: Qwen/Qwen3-8B-Base}
+    qwen3-14b: {<<: *qwen3, id: Qwen/Qwen3-14B-Base}
+
+# Each language has its own models, named for their amount of text. The first two have up to 39M
+# parameters, and the others 125M.
+goldfish:
+  languages: *fourteen
+  codes:
+    {nl: nld_latn, en: eng_latn, et: est_latn, fi: fin_latn, de: deu_latn, el: ell_grek, he: heb_hebr,
+     it: ita_latn, ja: jpn_jpan, ko: kor_hang, no: nor_latn, ru: rus_cyrl, es: spa_latn, tr: tur_latn}
+  labels: [size and data confounded]
+  models:
+    goldfish-5mb: &goldfish {id: "goldfish-models/{language}_5mb", start_token: "[CLS]", window: 512}
+    goldfish-10mb: {<<: *goldfish, id: "goldfish-models/{language}_10mb"}
+    goldfish-100mb: {<<: *goldfish, id: "goldfish-models/{language}_100mb"}
+    goldfish-1000mb: {<<: *goldfish, id: "goldfish-models/{language}_1000mb"}
+
+pythia-checkpoints:
+  languages: [en]
+  models:
+    pythia-14m: &pythia_steps
+      id: EleutherAI/pythia-14m
+      start_token: <|endoftext|>
+      window: 2048
+      checkpoints:  # a step is 1,024 × 2,048 tokens
+        - {revision: step16, training_tokens: 33554432}
+        - {revision: step64, training_tokens: 134217728}
+        - {revision: step128, training_tokens: 268435456}
+        - {revision: step256, training_tokens: 536870912}
+        - {revision: step512, training_tokens: 1073741824}
+        - {revision: step1000, training_tokens: 2097152000}
+        - {revision: step2000, training_tokens: 4194304000}
+        - {revision: step4000, training_tokens: 8388608000}
+        - {revision: step8000, training_tokens: 16777216000}
+        - {revision: step16000, training_tokens: 33554432000}
+        - {revision: step64000, training_tokens: 134217728000}
+        - {revision: step143000, training_tokens: 299892736000}
+    pythia-31m: {<<: *pythia_steps, id: EleutherAI/pythia-31m}
+    pythia-70m: {<<: *pythia_steps, id: EleutherAI/pythia-70m}
+    pythia-160m: {<<: *pythia_steps, id: EleutherAI/pythia-160m}
+    pythia-410m: {<<: *pythia_steps, id: EleutherAI/pythia-410m}
+
+pythia-seeds:  # PolyPythias
+  languages: [en]
+  models:
+    pythia-14m: &pythia_seeds
+      id: "EleutherAI/pythia-14m-seed{seed}"
+      seeds: [1, 2, 3, 4, 5, 6, 7, 8, 9]
+      start_token: <|endoftext|>
+      window: 2048
+      training_tokens: *pile
+    pythia-31m: {<<: *pythia_seeds, id: "EleutherAI/pythia-31m-seed{seed}"}
+    pythia-70m: {<<: *pythia_seeds, id: "EleutherAI/pythia-70m-seed{seed}"}
+    pythia-160m: {<<: *pythia_seeds, id: "EleutherAI/pythia-160m-seed{seed}"}
+    pythia-410m: {<<: *pythia_seeds, id: "EleutherAI/pythia-410m-seed{seed}"}
 
 # Models that are trained here: first those for a CPU, and then the papers' own.
 

@@ -83,6 +83,7 @@ def run() -> None:
 def _named_paths(plan: Plan) -> set[Path]:
     """List the user's files and model folders that the study reads."""
     sources = [source for spec in plan.score for source in spec.models.values()]
+    sources += [spec.source_of(cell) for spec in plan.score for cell in spec.cells]
     files = [file for spec in plan.prepare for file in spec.files.values()]
     files += [
         file
@@ -226,6 +227,7 @@ def _trained_params(study: Study, grid: Grid) -> dict[str, dict[str, Any]]:
         if (
             folder not in params
             and member.training
+            and cell.model in family.models
             and (recipe := family.models[cell.model].recipe)
         ):
             settings = recipe.model_dump(mode="json", exclude={"treebank"})

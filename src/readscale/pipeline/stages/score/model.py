@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from readscale.config.comparisons import ScoreCell
 from readscale.config.score_sources import Held, Pretrained, Trained
@@ -14,7 +15,7 @@ from readscale.pipeline.artifacts import Aspect
 from readscale.pipeline.inputs import Inputs
 from readscale.pipeline.stage import Computed
 from readscale.pipeline.store import MODELS
-from readscale.scoring import hub
+from readscale.scoring import hub, last_model
 from readscale.text import texts_from_table
 
 Source = Pretrained | Trained | Held
@@ -34,32 +35,15 @@ def fingerprint_parts(
     return [("weights", repository), ("weights", source.revision), ("settings", settings)]
 
 
-def downloads(source: Source, cell: ScoreCell) -> list[str]:
-    is_here = not isinstance(source, Pretrained) or hub.is_downloaded(
-        source.id, source.revision or ""
-    )
-    return [] if is_here else [f"the model {source.id}"]
+def downloads(source: Source, cell: ScoreCell) -> list[hub.HubModel]:
+    if isinstance(source, Pretrained) and not hub.is_downloaded(source.id, source.revision or ""):
+        return [hub.HubModel(source.id, source.revision)]
+    return []
 
 
 def compute(
     source: Source, cells: Sequence[ScoreCell], inputs: Inputs
 ) -> Iterator[Computed[ScoreCell]]:
-    from readscale.scoring.memory import release_freed  # only now, as torch takes seconds
-
-    try:
-        yield from _score(source, cells, inputs)
-    finally:
-        release_freed()  # so that two models are never in memory together
-
-
-def _score(
-    source: Source, cells: Sequence[ScoreCell], inputs: Inputs
-) -> Iterator[Computed[ScoreCell]]:
-    import torch
-    import transformers
-
-    from readscale.scoring.loading import load_model
-
     name = cells[0].model
     folder = folders.model_folder(cells[0].family, cells[0].language, name)
     place = folder.as_posix() if isinstance(source, Trained) else source.id
@@ -67,21 +51,33 @@ def _score(
         source.revision if isinstance(source, Pretrained) and not hub.is_local(place) else None
     )
     _refuse_if_changed(source, place, inputs)
-    model = inputs.models.get(name) or load_model(place, revision, source.scoring.dtype)
+    if name in inputs.models:
+        yield from _score(inputs.models[name], place, source, cells, inputs)
+    else:
+        with last_model.using(place, revision, source.scoring.dtype) as model:
+            yield from _score(model, place, source, cells, inputs)
+
+
+def _score(
+    model: Any, place: str, source: Source, cells: Sequence[ScoreCell], inputs: Inputs
+) -> Iterator[Computed[ScoreCell]]:
+    import torch
+    import transformers
+
     about_model = {
         "parameters": model.parameters,
         "weights": model.weights_digest,
         "libraries": f"torch {torch.__version__}, transformers {transformers.__version__}",
     }
     if isinstance(source, Trained):
-        record = inputs.get(folder).record
+        record = inputs.get(Path(place)).record
         about_model |= {key: record[key] for key in ("training_tokens", "ppl_validation")}
 
     passes = defaultdict(list)
     for cell in cells:
         passes[cell.corpus, cell.language].append(cell)
     for (corpus, language), group in passes.items():
-        words, label = inputs.words(corpus, language), f"{name} on {corpus} {language}"
+        words, label = inputs.words(corpus, language), f"{group[0].model} on {corpus} {language}"
         with attempt(label):
             with progress(label) as advance:
                 variants = [cell.variant for cell in group]

@@ -1,21 +1,22 @@
 """This module fingerprints a family's score cells, and hands the stale ones to their source."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from readscale.config.comparisons import ScoreCell
-from readscale.corpora.sources import Source
 from readscale.pipeline import folders
-from readscale.pipeline.artifacts import Artifact, origin_of
+from readscale.pipeline.artifacts import Artifact, Record, Unreadable, origin_of
 from readscale.pipeline.codecs import TABLE_FILES
 from readscale.pipeline.fingerprints import digest, table_digest
 from readscale.pipeline.specs import ScoreSpec
-from readscale.pipeline.stage import Computed, Stage, run_stage, say_counts
+from readscale.pipeline.stage import Computed, Download, Stage, run_stage, say_counts
 from readscale.pipeline.stored_inputs import StoredInputs
 from readscale.scoring.hub import warn_of_shared_weights
+from readscale.scoring.settings import NO_CORRECTION
 
 SCORED_COLUMNS = ["text", "sentence", "position", "word", "separator"]
 
@@ -39,7 +40,7 @@ class ScoreStage(Stage[ScoreSpec, ScoreCell]):
 
     def artifact(self, key: ScoreCell) -> Artifact:
         """No name is part of the fingerprint, so renaming a model or a corpus keeps its scores."""
-        source, words = self.spec.models[key.model], self._digest_of_words(key)
+        source, words = self.spec.source_of(key), self._digest_of_words(key)
         method, variant = f"score/{source.module}", key.variant.model_dump()
         method_id = self.spec.methods[method]
         parts = self._module(key).fingerprint_parts(source, key, self.inputs)
@@ -62,13 +63,37 @@ class ScoreStage(Stage[ScoreSpec, ScoreCell]):
         return by_model
 
     def compute(self, batch: Sequence[ScoreCell]) -> Iterator[Computed[ScoreCell]]:
-        source = self.spec.models[batch[0].model]
-        for cell, scores, record in self._module(batch[0]).compute(source, batch, self.inputs):
+        left = []
+        for cell in batch:
+            if held := self._held_by_corrected(cell):
+                yield cell, *held
+            else:
+                left.append(cell)
+        if not left:
+            return
+        source = self.spec.source_of(left[0])
+        for cell, scores, record in self._module(left[0]).compute(source, left, self.inputs):
             keys = self.inputs.words(cell.corpus, cell.language)[["text", "position"]]
             yield cell, keys.join(scores), cell.variant.model_dump() | record
 
-    def downloads(self, key: ScoreCell) -> Iterable[Source | str]:
-        return self._module(key).downloads(self.spec.models[key.model], key)
+    def downloads(self, key: ScoreCell) -> Iterable[Download]:
+        with suppress(Unreadable):
+            if self._held_by_corrected(key):
+                return ()
+        return self._module(key).downloads(self.spec.source_of(key), key)
+
+    def _held_by_corrected(self, cell: ScoreCell) -> tuple[Any, Record] | None:
+        """Take uncorrected scores from the corrected cell, which has both, if that is stored."""
+        is_run = self.spec.models[cell.model].module == "model"
+        if cell.variant.boundary_correction or not (is_run and self.inputs.are_stored):
+            return None
+        variant = cell.variant.model_copy(update={"boundary_correction": True})
+        stored = self.store.find(self.artifact(cell.model_copy(update={"variant": variant})))
+        if not stored:
+            return None
+        notes = [note for note in stored.record["notes"] if not note.startswith(NO_CORRECTION)]
+        record = stored.record | {"boundary_correction": False, "notes": notes}
+        return stored.table.assign(surprisal=stored.table["uncorrected"]), record
 
     def _module(self, cell: ScoreCell) -> Any:
         return import_module(f"{__package__}.{self.spec.models[cell.model].module}")

@@ -1,0 +1,51 @@
+"""This module keeps the last model that was asked for by name, so that the next call is quick.
+
+Only one is kept. Importing this does not import torch.
+"""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from readscale.scoring import hub
+from readscale.scoring.settings import Dtype
+
+_kept: dict[tuple[str, ...], Any] = {}  # by its name, exact revision, dtype and device
+_in_use = threading.RLock()
+
+
+@contextmanager
+def using(name: str, revision: str | None, dtype: Dtype, device: Any = "auto") -> Iterator[Any]:
+    """Yield the model, and load it only if another is kept or its files have changed."""
+    from readscale.scoring.loading import load_model
+
+    with _in_use:
+        if (name, hub.revision_on_disk(name, revision), dtype, str(device)) not in _kept:
+            model = load_model(name, revision, dtype, device)  # which first releases the other
+            _kept[name, model.revision, dtype, str(device)] = model
+        yield next(iter(_kept.values()))
+
+
+def release_model() -> None:
+    """Free the memory of the model that was last used by name.
+
+    `score`, `evaluate` and `analyse` keep that model, so that the next call need not load it.
+    It is also freed when another model is loaded.
+
+    Returns
+    -------
+    None
+
+    Examples
+    --------
+    >>> import readscale
+    >>> scores = readscale.score("Dogs bark.", "distilgpt2")
+    >>> readscale.release_model()
+    """
+    with _in_use:
+        if _kept:
+            from readscale.scoring.memory import release_freed
+
+            _kept.clear()
+            release_freed()
