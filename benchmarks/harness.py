@@ -3,16 +3,21 @@
 import subprocess
 from pathlib import Path
 
+import pandas as pd
+
 from readscale.config.load import parse_study
 from readscale.pipeline.stages import prepare
 from readscale.pipeline.stages.plan import prepare_spec
 
 
+def corpus_words(name: str) -> pd.DataFrame:
+    study = parse_study({"corpora": {name: {}}, "families": {"gpt2": {}}})
+    return prepare.read(prepare_spec(name, study.corpora[name])).words
+
+
 def sample_words() -> list[str]:
-    """The 1,307 words of the OneStop sample."""
-    study = parse_study({"corpora": {"onestop_sample": {}}, "families": {"gpt2": {}}})
-    spec = prepare_spec("onestop_sample", study.corpora["onestop_sample"])
-    return list(prepare.read(spec).words["word"])
+    """Give the 1,307 words of the OneStop sample."""
+    return list(corpus_words("onestop_sample")["word"])
 
 
 def new_project(root: Path, study: str) -> Path:

@@ -53,6 +53,10 @@ def outputs_file() -> Path:
     return local() / "outputs.txt"
 
 
+def drawn_figures_file() -> Path:
+    return local() / "drawn.json"
+
+
 def revisions_file() -> Path:
     return local() / "revisions.json"
 

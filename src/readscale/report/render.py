@@ -10,6 +10,7 @@ from pypdf import PdfReader, PdfWriter
 
 # Dots per point in a PNG file. A figure that was given a width for print gets 300 dots per inch.
 SCREEN_SCALE, PRINT_SCALE = 2, 300 / 72
+SUFFIXES = ("pdf", "png", "svg")
 
 
 def as_json(chart: Any) -> dict[str, Any]:

@@ -126,8 +126,11 @@ class Report:
         for name, content in self.files().items():
             write_file(Path(folder) / name, content)
 
-    def files(self) -> dict[str, str | bytes]:
-        """Give the content of every file that `save` writes, by its path within the folder."""
+    def files(self, draw: Callable[..., dict[str, bytes]] | None = None) -> dict[str, str | bytes]:
+        """Give the content of every file that `save` writes, by its path within the folder.
+
+        The pipeline passes `draw`, which gives a chart's images and may reuse earlier ones.
+        """
         from readscale.report.layout import chart_of, shown_points, unused_settings
         from readscale.report.page import write_page
         from readscale.report.render import as_json, render
@@ -147,7 +150,8 @@ class Report:
             for done, figure in enumerate(self._figures, 1):
                 style = self._settings.style_of(figure.name)
                 charts[figure.name] = as_json(chart_of(figure, style))
-                for suffix, image in render(charts[figure.name], bool(style.width)).items():
+                images = (draw or render)(charts[figure.name], bool(style.width))
+                for suffix, image in images.items():
                     files[f"figures/{suffix}/{figure.name}.{suffix}"] = image
                 files[f"figures/data/{figure.name}.csv"] = to_csv(shown_points(figure, style))
                 advance(done / len(self._figures))

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from readscale.corpora.layout import COVARIATE
 from readscale.corpora.raw.tools import Tool, tools
@@ -60,6 +61,7 @@ HINTS = ("label/version", "label/spelt", "label/number", "label/trial")
 Chosen = Mapping[str, Sequence[str]]
 
 
+@lru_cache(maxsize=4096)  # the same names are sought in every candidate for a header
 def plain(name: str) -> str:
     """Spell a name without its case and punctuation. A share of a time is another column."""
     return re.sub(r"[^\w%]|_", "", unicodedata.normalize("NFC", name).casefold())

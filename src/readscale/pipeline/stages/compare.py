@@ -8,6 +8,7 @@ from readscale.atomic import write_file
 from readscale.console import say
 from readscale.pipeline import folders, sync_marker
 from readscale.pipeline.artifacts import check_format
+from readscale.pipeline.drawn_figures import DrawnFigures
 from readscale.pipeline.fingerprints import digest
 from readscale.pipeline.output_folders import clear_unwanted, report_files
 from readscale.pipeline.specs import CompareSpec
@@ -26,7 +27,10 @@ def run(spec: CompareSpec) -> None:
     tables = sorted(folders.FINDINGS.glob("*.parquet"))
     findings = {path.stem: TABLES.read(path).table for path in tables}
     report = Report(spec.model_dump(), run_list["corpora"], runs, findings)
-    files = {folders.REPORTS / name: content for name, content in report.files().items()}
+    drawn = DrawnFigures()
+    files = {
+        folders.REPORTS / name: content for name, content in report.files(drawn.render).items()
+    }
 
     # The files are listed before they are written, so that a killed run still knows them as ours.
     _write_source(None, {*report_files(), *files})
@@ -36,6 +40,7 @@ def run(spec: CompareSpec) -> None:
     for path, content in files.items():
         write_file(path, content)
     _write_source(digest(run_list), files)
+    drawn.save()
 
     with sync_marker.preserved(), connect(folders.local(), spec.name) as tracker:
         track.log_report(tracker, run_list)
