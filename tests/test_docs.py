@@ -1,8 +1,12 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import doctest
+import inspect
 import re
 import runpy
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -106,12 +110,35 @@ def test_a_public_functions_example_gives_what_it_says(name):
 
 
 def test_the_generated_pages_are_current():
-    for path, write in runpy.run_path(str(ROOT / "docs/generate.py"))["PAGES"].items():
-        assert path.read_text("utf-8") == write(), "Run python docs/generate.py"
+    generator = runpy.run_path(str(ROOT / "docs/generate.py"))
+    for path, page in generator["PAGES"].items():
+        assert path.read_text("utf-8") == generator["write_page"](*page), "Run `make reference`."
 
 
-@pytest.mark.parametrize("page", PAGES + GUIDES, ids=lambda page: page.stem)
-def test_links_lead_somewhere(page):
+@pytest.mark.parametrize("name", [name for name in readscale.__all__ if name.islower()])
+def test_a_public_function_describes_each_parameter_and_what_it_returns(name):
+    function = getattr(readscale, name)
+    described = re.findall(r"^\**([\w, ]+)(?: : .*)?\n +\S", inspect.getdoc(function), re.M)
+    assert set(inspect.signature(function).parameters) <= set(", ".join(described).split(", "))
+    assert "\nReturns\n" in inspect.getdoc(function)
+
+
+@pytest.mark.parametrize("link", [None, "absent.md", "concepts.md#absent"])
+def test_the_manual_builds_unless_a_link_is_broken(link):
+    shutil.copytree(ROOT / "docs", "docs")
+    shutil.copy(ROOT / "mkdocs.yml", ".")
+    if link:
+        Path("docs/limits.md").write_text(f"{Path('docs/limits.md').read_text()}\n[It]({link})\n")
+    built = subprocess.run(
+        [sys.executable, "-m", "mkdocs", "build"], capture_output=True, text=True
+    )
+    assert (built.returncode != 0, "absent" in built.stderr) == (bool(link),) * 2, built.stderr
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *ROOT.glob("docs/**/*.md")], ids=lambda p: p.stem
+)
+def test_links_work_in_the_plain_files_too(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / path if path else page
         assert target.exists(), path

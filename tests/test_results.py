@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from analyses.simulation import planted_table
 from methods import golden
-from projects import ROOT, Project
+from projects import Project
 from stages import run_to_results
 
 from readscale.results import COLUMNS, PREFIXES
@@ -22,12 +22,6 @@ def test_a_fit_records_no_column_that_is_not_declared(tmp_path, monkeypatch, mir
     declared = {column.name for column in COLUMNS}
     assert recorded - declared == set()
     assert declared - recorded == {"ensemble_sd"}, "which needs an ensemble of two"
-
-
-def test_the_manual_describes_each_column_as_the_code_does():
-    page = (ROOT / "docs/formats.md").read_text("utf-8").partition("### Result columns")[2]
-    described = re.findall(r"^\| `(\w+)` \| (.*) \|$", page.partition("\n## ")[0], re.M)
-    assert described == [(c.name, c.description) for c in COLUMNS if c.role != "mlflow"]
 
 
 def test_one_line_adds_a_measure_whose_zero_and_negative_values_are_real(tmp_path):

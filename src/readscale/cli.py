@@ -1,4 +1,4 @@
-"""The command line. Errors and warnings reach the user without a traceback."""
+"""This module runs the command line, on which errors and warnings are shown without a traceback."""
 
 import sys
 from typing import Annotated

@@ -24,14 +24,26 @@ Length = Annotated[float, BeforeValidator(_in_points)]
 class Style(Schema):
     """A style says how a figure looks. A key that is None leaves the choice to readscale."""
 
-    width: Length | None = None  # of the whole figure
-    height: Length | None = None  # of each panel
+    width: Length | None = None
+    """This is the width of the whole figure, in `mm`, `cm`, `in` or `pt`. Its PNG then has 300 dots
+    per inch.
+    """
+    height: Length | None = None
+    """This is the height of each panel."""
     font_size: Annotated[float, Field(ge=4, le=48)] | None = None
-    panels: AnyNumberOf[Written] | None = None  # those that are shown, in order
-    columns: Annotated[int, Field(gt=0)] | None = None  # of panels
-    labels: dict[Written, Written] = {}  # what to write in place of a name or an axis's title
+    """This is the size of the text, in points. The title is 1.3 times as large."""
+    panels: AnyNumberOf[Written] | None = None
+    """These panels are shown, in this order. Name each by its language, or by any part of
+    its name.
+    """
+    columns: Annotated[int, Field(gt=0)] | None = None
+    """This many panels stand side by side."""
+    labels: dict[Written, Written] = {}
+    """This maps a model, a family, a panel or an axis's title to your own words for it."""
     title: Written | None = None
+    """This is the figure's title. `""` leaves it out."""
     subtitle: Written | None = None
+    """This is the text under the title. `""` leaves it out."""
 
     def changed_by(self, other: "Style") -> "Style":
         changes = {key: value for key, value in other if value is not None}
@@ -39,7 +51,8 @@ class Style(Schema):
 
 
 class FigureSettings(Style):
-    named: dict[str, Style] = {}  # what differs for some figures
+    named: dict[str, Style] = {}
+    """This maps the names of some figures to keys that hold only for them."""
 
     def style_of(self, figure: str) -> Style:
         style = Style().changed_by(Style(**self.model_dump(exclude={"named"})))

@@ -18,39 +18,61 @@ class NoSettings(Schema):
 
 class DifferenceSettings(Schema):
     all_pairs: bool = False
+    """If this is true, every model is compared with every other."""
 
 
 class PerplexitySettings(Schema):
-    turn: Perplexity | None = None  # by default the models' median
+    turn: Perplexity | None = None
+    """The models are divided at this perplexity. By default it is their median."""
 
 
 class ContextSettings(Schema):
     short: ContextName = "sentence:1"
+    """This is the short context."""
     full: ContextName = "sentence:all"
-    from_position: dict[str, int] = {"en": 13, "ja": 7}  # in the sentence; else 1
+    """This is the context that it is compared with."""
+    from_position: dict[str, int] = {"en": 13, "ja": 7}
+    """The analysis of long contexts uses words from this place in the sentence on, by language. In
+    other languages it uses all.
+    """
 
 
 class LanguageSettings(Schema):
-    perplexities: dict[str, dict[str, Perplexity]] = {}  # by family and language
+    perplexities: dict[str, dict[str, Perplexity]] = {}
+    """These are perplexities from elsewhere, by family and language."""
 
 
 class Analyses(Schema):
     """Each key turns an analysis on. The first seven run unless they are set to null."""
 
     trend: NoSettings | None = NoSettings()
+    """This gives the slope of ΔLL on model size."""
     differences: DifferenceSettings | None = DifferenceSettings()
+    """This gives the paired differences between models."""
     coefficient: NoSettings | None = NoSettings()
+    """This lists the effect of surprisal in ms per bit, for protocols with `folds: texts`."""
     ceiling: NoSettings | None = NoSettings()
+    """This estimates how much of the variance any model could explain."""
     forms: NoSettings | None = NoSettings()
+    """This compares the forms of predictability."""
     effects: NoSettings | None = NoSettings()
+    """This gives an experiment's observed and predicted effects."""
     peak: NoSettings | None = NoSettings()
+    """This finds the turning point."""
     remedies: NoSettings | None = None
+    """This gives the slope on size when each model has its best temperature, layer or context."""
     perplexity: PerplexitySettings | None = None
+    """This relates ΔLL to perplexity."""
     uniformity: NoSettings | None = None
+    """This asks how evenly reading times are spread over a sentence."""
     context: ContextSettings | None = None
+    """This compares a short context with a long one."""
     languages: LanguageSettings | None = None
+    """This averages over languages, and compares them."""
     errors: NoSettings | None = None
+    """This finds the words on which larger models err most."""
     specifications: NoSettings | None = None
+    """This gives the slope on size under every protocol and setting."""
 
     def chosen(self) -> dict[str, Schema]:
         return {name: settings for name, settings in self if settings is not None}
@@ -135,21 +157,37 @@ class Claim(Schema):
     """
 
     claim: str
+    """This is the claim, as a sentence."""
     paper_value: Annotated[str, BeforeValidator(str)] = ""
+    """This is what the paper reported. It is only shown."""
     table: str
+    """This is the analysis's table that decides the claim, such as `trends`."""
     where: Condition | None = None
+    """This condition picks one row of that table."""
     value: str = "estimate"
+    """This is the column to judge."""
     differences: str = ""
-    # The least and the most that the claim is about. Other models cannot test it.
+    """This says how the study differs from the paper. It is only shown."""
     models: dict[Literal["parameters", "perplexity"], tuple[float, float]] = {}
+    """This is the range of `parameters` or `perplexity` that the claim is about. Models outside it
+    cannot test the claim.
+    """
 
     direction: Literal["positive", "negative", "none", "not positive", "not negative"] | None = None
-    margin: Annotated[float | str, BeforeValidator(_margin)] = 0.0  # the least effect that matters
-    against: float = 0.0  # the value that stands for no effect
-    every: bool = False  # `where` may pick several rows, and the claim is about each of them
+    """`positive` and `negative` claim an effect. The others claim that there is none."""
+    margin: Annotated[float | str, BeforeValidator(_margin)] = 0.0
+    """This is the smallest effect that matters. It is a number, or a percentage of the models' mean
+    ΔLL.
+    """
+    against: float = 0.0
+    """This is the value that stands for no effect."""
+    every: bool = False
+    """If this is true, `where` may pick several rows, and the claim is about each of them."""
 
     supported: Condition | None = None
+    """This is a rule of your own in place of a `direction`, such as `high < 0`."""
     contradicted: Condition | None = None
+    """This is your rule for the opposite verdict, such as `low > 0`."""
 
     @model_validator(mode="after")
     def _has_one_rule(self) -> Self:

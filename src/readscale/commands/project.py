@@ -1,4 +1,4 @@
-"""The commands for a project and its studies."""
+"""These are the commands for a project and its studies."""
 
 import sys
 from pathlib import Path
@@ -16,7 +16,7 @@ app = typer.Typer()
 
 @app.command()
 def init(
-    folder: Annotated[Path, Argument(help="Where the project is to be.")],
+    folder: Annotated[Path, Argument(help="The folder to make the project in.")],
     study: Annotated[str, Option(help="The ready-made study to start with.")] = "quickstart",
     upgrade: Annotated[
         bool, Option("--upgrade", help="Only bring a project's dvc.yaml up to this version.")
@@ -34,8 +34,13 @@ def init(
 
 
 @app.command()
-def use(name: Annotated[str, Argument(help="A file in studies/, without .yaml.")]) -> None:
-    """Make a study the params.yaml."""
+def use(
+    name: Annotated[str, Argument(help="The name of a file in studies/, without .yaml.")],
+) -> None:
+    """Switch to a ready-made study, by copying it to params.yaml.
+
+    It refuses if params.yaml has edits that are in no commit and no study.
+    """
     from readscale.project.use import use_study
 
     use_study(name)
@@ -44,7 +49,7 @@ def use(name: Annotated[str, Argument(help="A file in studies/, without .yaml.")
 
 @app.command()
 def plan() -> None:
-    """List the cells, which are stale, and what must be downloaded. Runs nothing."""
+    """Show what `dvc repro` would compute and download, and why. This changes nothing."""
     from readscale.project.status import describe
 
     print(without_credentials("\n".join(describe())))
@@ -71,9 +76,11 @@ def doctor(
 @app.command()
 def compare(
     filter: Annotated[
-        str, Argument(help="As in MLflow's search box: \"params.language = 'fi'\". By default all.")
+        str, Argument(help="Which runs, as in MLflow's search box: \"params.language = 'fi'\".")
     ] = "",
-    study: Annotated[Many, Option(help="By default every study. Repeatable.")] = None,
+    study: Annotated[
+        Many, Option(help="A study to take runs from. By default all. Repeatable.")
+    ] = None,
     output: Annotated[Path, Option("--output", "-o", help="The folder to write to.")] = Path(
         "comparison"
     ),
@@ -85,8 +92,8 @@ def compare(
 
 
 @app.command()
-def ui(port: Annotated[int, Option(help="On this machine.")] = 5000) -> None:
-    """Bring MLflow up to date, and serve its pages."""
+def ui(port: Annotated[int, Option(help="The port to serve the pages on.")] = 5000) -> None:
+    """Bring MLflow up to date, and print the address at which to browse the runs."""
     from readscale.project.ui import serve
 
     serve(port)
@@ -94,7 +101,9 @@ def ui(port: Annotated[int, Option(help="On this machine.")] = 5000) -> None:
 
 @app.command()
 def experiments(
-    metric: Annotated[str, Option(help="dll_per_row or ppl_word.")] = "dll_per_row",
+    metric: Annotated[
+        str, Option(help="What to compare: dll_per_row or ppl_word.")
+    ] = "dll_per_row",
     commits: Annotated[int, Option(min=1, help="How many commits back to look.")] = 1,
 ) -> None:
     """Compare DVC's experiments, in a table that has a row for each cell."""
@@ -107,10 +116,11 @@ def experiments(
 def restore(
     run: Annotated[str, Argument(help="The run's id in MLflow.")],
     output: Annotated[
-        Path | None, Option("--output", "-o", help="By default restored/RUN.")
+        Path | None,
+        Option("--output", "-o", help="The folder to write to. By default restored/RUN."),
     ] = None,
 ) -> None:
-    """Get back the very files of an MLflow run, from DVC's cache or remote."""
+    """Get back the exact files behind an MLflow run, from DVC's cache or remote."""
     from readscale.project.restore import restore
 
     for path in restore(run, output or Path("restored", run)):
@@ -119,7 +129,7 @@ def restore(
 
 @app.command()
 def executor() -> None:
-    """Check executor.yaml, and show any Slurm script. Submits nothing."""
+    """Check executor.yaml, and print any Slurm script. This submits no job."""
     from readscale.execution.settings import read_executor
     from readscale.pipeline import folders
 
@@ -152,9 +162,9 @@ def export(
     output: Annotated[Path, Option("--output", "-o", help="The folder to write to.")] = Path(
         "exports"
     ),
-    format: Annotated[str, Option(help="csv or parquet.")] = "csv",
+    format: Annotated[str, Option(help="The kind of file: csv or parquet.")] = "csv",
 ) -> None:
-    """Write each row's time, predictors, scores, residuals and reason for exclusion."""
+    """Write the rows of every regression, with their times, predictors and residuals."""
     from readscale.project.export import export
 
     for path in export(output, format):

@@ -1,4 +1,4 @@
-"""The commands that need no project."""
+"""These are the commands that need no project."""
 
 import sys
 from collections.abc import Sequence
@@ -23,44 +23,81 @@ LIST_KEYS = ("controls", "predictors", "against", "forms", "without", "measures"
 
 @app.command()
 def score(
-    file: Annotated[Path, Argument(help="A passage a line, or a table with a word a row.")],
-    model: Annotated[str, Option(help="A Hugging Face id, or a folder.")],
+    file: Annotated[
+        Path, Argument(help="A text file with a passage on each line, or a table of words.")
+    ],
+    model: Annotated[str, Option(help="The model's Hugging Face id, such as gpt2, or its folder.")],
     context: Annotated[
         Many,
         Option(
-            help="text (the default), sentence, a number of preceding words, sentence:K, "
-            "sentence:all or sentence:K:erase=RATE. May be repeated."
+            help="What the model sees before a word: text (the default), sentence, a number of "
+            "words, sentence:K, sentence:all or sentence:K:erase=RATE. Repeatable."
         ),
     ] = None,
     boundary_correction: Annotated[
         bool, Option(help="Charge each space to the word that it ends.")
     ] = True,
-    output: Annotated[Path | None, Option("--output", "-o", help="The CSV to write.")] = None,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", help="The CSV file to write. By default it is printed."),
+    ] = None,
     revision: Annotated[
-        Many, Option(help="A branch, tag or commit on the hub. Repeatable.")
+        Many, Option(help="The model's branch, tag or commit on the hub. Repeatable.")
     ] = None,
     entropy: Annotated[
-        Many, Option(help="Add shannon or renyi_ORDER; with _sum, over all subwords. Repeatable.")
+        Many, Option(help="Add an entropy: shannon, shannon_sum or renyi_ORDER. Repeatable.")
     ] = None,
-    temperature: Annotated[Many, Option(help="Divide the logits by this. Repeatable.")] = None,
-    layer: Annotated[Many, Option(help="Read this layer by the logit lens. Repeatable.")] = None,
-    window: Annotated[int | None, Option(help="Tokens in a window, if not the model's.")] = None,
-    window_scheme: Annotated[str, Option(help="restart or oh2023.")] = "restart",
-    start_token: Annotated[str, Option(help="auto, none, or a token's text.")] = "auto",
-    dtype: Annotated[str, Option(help="float32, tf32, float16 or bfloat16.")] = "float32",
-    seed: Annotated[int, Option(help="For the erasure of context.")] = 0,
-    batch_tokens: Annotated[int | None, Option(help="Tokens in a batch.")] = None,
-    device: Annotated[str, Option(help="auto, cpu, cuda:0 and so on.")] = "auto",
-    language: Annotated[str, Option(help="Guides the search for sentences.")] = "en",
-    separator: Annotated[str, Option(help="What joins a table's words; '' for Japanese.")] = " ",
-    column: Annotated[Many, Option(help="As for evaluate, such as text=story. Repeatable.")] = None,
-    sheet: Annotated[str | None, Option(help="A workbook's sheet, or an R object.")] = None,
-    encoding: Annotated[str | None, Option(help="If not Unicode or the language's usual.")] = None,
-    quotes: Annotated[str | None, Option(help="keep or strip, in a TSV file.")] = None,
-    space_mark: Annotated[str | None, Option(help="What stands for a space, such as _.")] = None,
-    gaps: Annotated[str | None, Option(help="refuse, or close gaps in the texts.")] = None,
+    temperature: Annotated[
+        Many, Option(help="Divide the model's logits by this number. Repeatable.")
+    ] = None,
+    layer: Annotated[
+        Many, Option(help="Predict from this layer, counted from 1. Repeatable.")
+    ] = None,
+    window: Annotated[
+        int | None, Option(help="The most tokens that the model sees at once.")
+    ] = None,
+    window_scheme: Annotated[
+        str, Option(help="How a long text is cut into windows: restart or oh2023.")
+    ] = "restart",
+    start_token: Annotated[
+        str, Option(help="The token before each text: auto, none, or the token itself.")
+    ] = "auto",
+    dtype: Annotated[
+        str, Option(help="The arithmetic: float32, tf32, float16 or bfloat16.")
+    ] = "float32",
+    seed: Annotated[int, Option(help="The seed for a context that erases words at random.")] = 0,
+    batch_tokens: Annotated[
+        int | None, Option(help="How many tokens to score at once. Fewer need less memory.")
+    ] = None,
+    device: Annotated[
+        str, Option(help="Where the model runs: auto, cpu, cuda:0 and so on.")
+    ] = "auto",
+    language: Annotated[
+        str, Option(help="The texts' language, which is used to find sentences.")
+    ] = "en",
+    separator: Annotated[
+        str, Option(help="What joins a table's words: a space, or '' for Japanese.")
+    ] = " ",
+    column: Annotated[
+        Many, Option(help="ROLE=NAME names a table's column, as in text=story. Repeatable.")
+    ] = None,
+    sheet: Annotated[
+        str | None, Option(help="The workbook's sheet, or the R file's object, to read.")
+    ] = None,
+    encoding: Annotated[
+        str | None, Option(help="The file's encoding, such as mac_roman, if it is misread.")
+    ] = None,
+    quotes: Annotated[
+        str | None, Option(help="Whether to keep or strip quotes around words in a TSV file.")
+    ] = None,
+    space_mark: Annotated[
+        str | None, Option(help="The mark that stands for a space in a region, such as _.")
+    ] = None,
+    gaps: Annotated[
+        str | None, Option(help="What to do if a text lacks words: refuse it, or close the gap.")
+    ] = None,
 ) -> None:
-    """Write each word's surprisal, in bits, as CSV."""
+    """Give each word of some texts its surprisal under a language model, in bits."""
     options = dict(locals())
     from readscale.api.scores import score_words
     from readscale.corpora.layout import Layout
@@ -80,63 +117,107 @@ def score(
 def evaluate(
     table: Annotated[
         list[Path],
-        Argument(help="CSV, TSV, xlsx, Parquet or R data: one file, or a file for each reader."),
+        Argument(
+            help="Your reading times, as CSV, TSV, xlsx, Parquet or R data, in one file or many."
+        ),
     ],
-    language: Annotated[str, Option(help="Of the texts, as an ISO 639-1 code such as en.")],
-    model: Annotated[Many, Option(help="A Hugging Face id, or a folder. Repeatable.")] = None,
+    language: Annotated[str, Option(help="The texts' language, as an ISO 639-1 code such as en.")],
+    model: Annotated[
+        Many, Option(help="A model's Hugging Face id, such as gpt2, or folder. Repeatable.")
+    ] = None,
     scores: Annotated[
         Many,
         Option(
-            help="Your own, as SOURCE=UNIT. SOURCE is a column of the table, FILE or FILE:COLUMN. "
+            help="Use scores of your own, given as SOURCE=UNIT. "
+            "SOURCE is a column of the table, FILE or FILE:COLUMN. "
             "UNIT is bits, nats, probability, percent, log_probability or log10_probability. "
             "Repeatable."
         ),
     ] = None,
-    zero: Annotated[float | None, Option(help="Stands for a probability of 0 in those.")] = None,
-    protocol: Annotated[Many, Option(help="wilcox2023 by default. Repeatable.")] = None,
+    zero: Annotated[
+        float | None, Option(help="The probability to use where your own scores have 0.")
+    ] = None,
+    protocol: Annotated[
+        Many, Option(help="The regression to run. The default is wilcox2023. Repeatable.")
+    ] = None,
     set_: Annotated[
         Many,
-        Option("--set", help="KEY=VALUE sets a key of the protocol, as lags=1. Repeatable."),
+        Option("--set", help="KEY=VALUE changes the protocol, as in lags=1. Repeatable."),
     ] = None,
-    covariate: Annotated[Many, Option(help="A column for the protocol to use. Repeatable.")] = None,
+    covariate: Annotated[
+        Many, Option(help="A column that the protocol may use as a predictor. Repeatable.")
+    ] = None,
     response: Annotated[
-        Many, Option(help="NAME=UNIT predicts another column, as n400=µV. Repeatable.")
+        Many, Option(help="NAME=UNIT predicts another column, as in n400=µV. Repeatable.")
     ] = None,
-    train: Annotated[Many, Option(help="A condition to fit, such as filler. Repeatable.")] = None,
+    train: Annotated[
+        Many, Option(help="In an experiment, a condition to fit, such as filler. Repeatable.")
+    ] = None,
     contrast: Annotated[
-        Many, Option(help="Two conditions to predict, as hard,easy. Repeatable.")
+        Many, Option(help="Two conditions to compare, as in hard,easy. Repeatable.")
     ] = None,
     column: Annotated[
         Many,
-        Option(help="ROLE=NAME, such as gaze=GD or text=item,condition. Repeatable."),
+        Option(help="ROLE=NAME names a column, as in gaze=GD or text=item,condition. Repeatable."),
     ] = None,
-    measure: Annotated[Many, Option(help="By default all in the table. Repeatable.")] = None,
-    context: Annotated[Many, Option(help="As for score. Repeatable.")] = None,
-    boundary_correction: Annotated[bool, Option(help="As for score.")] = True,
-    output: Annotated[Path | None, Option("--output", "-o", help="The CSV to write.")] = None,
-    figures: Annotated[Path | None, Option(help="A folder for figures and a report.")] = None,
+    measure: Annotated[
+        Many, Option(help="A measure to predict, such as gaze. By default all. Repeatable.")
+    ] = None,
+    context: Annotated[
+        Many, Option(help="What models see: text (the default), sentence or N words. Repeatable.")
+    ] = None,
+    boundary_correction: Annotated[
+        bool, Option(help="Charge each space to the word that it ends.")
+    ] = True,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", help="The CSV file to write. By default it is printed."),
+    ] = None,
+    figures: Annotated[
+        Path | None, Option(help="A folder to write the report, figures and tables to.")
+    ] = None,
     figure_style: Annotated[
-        Many, Option(help="KEY=VALUE sets the figures' look, as width=85mm. Repeatable.")
+        Many, Option(help="KEY=VALUE changes the figures, as in width=85mm. Repeatable.")
     ] = None,
-    rows: Annotated[Path | None, Option(help="A CSV to write each regression's rows to.")] = None,
-    words: Annotated[Path | None, Option(help="A table of every word, if TABLE lacks any.")] = None,
+    rows: Annotated[
+        Path | None, Option(help="A CSV file to write every regression's rows to.")
+    ] = None,
+    words: Annotated[
+        Path | None, Option(help="A second table with every word, if the times lack some.")
+    ] = None,
     where: Annotated[
-        Many, Option(help="COLUMN=A,B keeps only such rows; COLUMN!=A,B drops them. Repeatable.")
+        Many, Option(help="COLUMN=A,B keeps only such rows. COLUMN!=A,B drops them. Repeatable.")
     ] = None,
-    sheet: Annotated[Many, Option(help="A workbook's sheet, or an R object. Repeatable.")] = None,
-    encoding: Annotated[str | None, Option(help="If not Unicode or the language's usual.")] = None,
-    quotes: Annotated[str | None, Option(help="keep or strip, in a TSV file.")] = None,
-    space_mark: Annotated[str | None, Option(help="What stands for a space, such as _.")] = None,
-    decimal: Annotated[str | None, Option(help="The decimal mark, if it is in doubt.")] = None,
-    missing: Annotated[Many, Option(help="Another mark for no value. Repeatable.")] = None,
-    time_unit: Annotated[str | None, Option(help="ms or s.")] = None,
-    separator: Annotated[str | None, Option(help="What joins words, if not the usual.")] = None,
-    gaps: Annotated[str | None, Option(help="refuse, or close gaps in the texts.")] = None,
+    sheet: Annotated[
+        Many, Option(help="The workbook's sheet, or the R file's object. Repeatable.")
+    ] = None,
+    encoding: Annotated[
+        str | None, Option(help="The file's encoding, such as mac_roman, if it is misread.")
+    ] = None,
+    quotes: Annotated[
+        str | None, Option(help="Whether to keep or strip quotes around words in a TSV file.")
+    ] = None,
+    space_mark: Annotated[
+        str | None, Option(help="The mark that stands for a space in a region, such as _.")
+    ] = None,
+    decimal: Annotated[
+        str | None, Option(help="The decimal mark, if the numbers do not show it.")
+    ] = None,
+    missing: Annotated[
+        Many, Option(help="Another mark for no value, such as -99. Repeatable.")
+    ] = None,
+    time_unit: Annotated[str | None, Option(help="The unit of the times: ms or s.")] = None,
+    separator: Annotated[
+        str | None, Option(help="What joins the words, if it is not the language's usual.")
+    ] = None,
+    gaps: Annotated[
+        str | None, Option(help="What to do if a text lacks words: refuse it, or close the gap.")
+    ] = None,
     strict_first_pass: Annotated[
         bool, Option(help="Drop first-pass times of words that were skipped at first.")
     ] = False,
 ) -> None:
-    """Write how well each model predicts your own reading times, as CSV."""
+    """Measure how well each language model predicts your own reading times."""
     options = dict(locals())
     from readscale.api.evaluation import analyse
     from readscale.corpora.layout import Layout
@@ -189,7 +270,7 @@ def _roles(given: Many) -> dict[str, list[str]]:
 
 
 def _pairs(given: Many, option: str) -> list[tuple[str, list[str]]]:
-    """Each name of NAME=VALUE options, with its values."""
+    """Read NAME=VALUE options, and give each name with all its values."""
     pairs: dict[str, list[str]] = {}
     for pair in given or []:
         name, mark, value = pair.rpartition("=") if option == "scores" else pair.partition("=")

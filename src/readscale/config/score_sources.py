@@ -35,27 +35,44 @@ TRAINED_WITH = {"start_token": "auto", "window": None}
 
 class Checkpoint(Schema):
     revision: Revision | None = None
-    id: str | None = None  # for a checkpoint that is a folder of its own
+    """This is the checkpoint's branch, tag or commit on the hub."""
+    id: str | None = None
+    """This is its folder, if it has one of its own."""
     training_tokens: Tokens
+    """This is how many tokens the model had seen by then."""
 
 
 class Model(GivenScores):
     """These are the keys that a model can have in params.yaml."""
 
     id: str
-    languages: OneOrMore[Language] | None = None  # if not its family's
+    """This is a hub id, a folder or an ARPA file. It may hold `{language}` or `{seed}`."""
+    languages: OneOrMore[Language] | None = None
+    """These are the languages that the model was trained on, if they differ from its family's."""
     revision: Revision | None = None
+    """This is a branch, tag or commit on the hub. Anything but a full commit is looked up on every
+    run. The model is scored again if its weights, configuration or tokenizer have changed.
+    """
     parameters: Annotated[int, Field(gt=0)] | None = None
+    """This is the model's size. By default its parameters are counted, embeddings included."""
     training_tokens: Tokens | None = None
+    """This is how many tokens the model saw in training."""
     checkpoints: tuple[Checkpoint, ...] = ()
-    seeds: AnyNumberOf[Tokens] = ()  # each stands for {seed} in the id, and makes a replicate
-    training_seed: Tokens | None = None  # which one of those this is; no user writes this key
-    # These are the ones that it was trained with. They hold unless `scoring` names others.
+    """These are earlier states of the model. Each becomes a model of its own."""
+    seeds: AnyNumberOf[Tokens] = ()
+    """These are training seeds. Each stands for `{seed}` in the id, and makes a replicate."""
+    training_seed: Tokens | None = None
+    """readscale sets this to the one of `seeds` that a replicate has."""
     start_token: str | None = None
+    """This is the start token that it was trained with. It holds unless `scoring` names one."""
     window: Annotated[int, Field(ge=2)] | None = None
-    recipe: Annotated[Recipe, Field(discriminator="kind")] | None = None  # if it is trained here
-    architecture: str | None = None  # its entry's name, which a grid of recipes shares
-    is_held: bool = False  # `readscale.analyse` sets this for a model that is already in memory
+    """This is the window that it was trained with. It holds unless `scoring` names one."""
+    recipe: Annotated[Recipe, Field(discriminator="kind")] | None = None
+    """readscale sets this for a model that is trained here."""
+    architecture: str | None = None
+    """readscale sets this to the name of the entry that a grid of recipes comes from."""
+    is_held: bool = False
+    """readscale sets this for a model that a Python program has in memory."""
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:

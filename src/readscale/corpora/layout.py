@@ -73,19 +73,27 @@ Names = Annotated[AnyNumberOf[Written], BeforeValidator(lambda v: () if v in (No
 
 
 class Simulation(Schema):
-    ms_per_bit: tuple[float, ...] = (12.0, 5.0)  # for the word itself, and those before it
+    ms_per_bit: tuple[float, ...] = (12.0, 5.0)
+    """This is the planted cost of a bit, for the word itself and for each word before it."""
     texts: Annotated[int, Field(gt=0)] = 12
-    sentences: Annotated[int, Field(gt=0)] = 30  # in each
+    """This is the number of texts in each language."""
+    sentences: Annotated[int, Field(gt=0)] = 30
+    """This is the number of sentences in each text."""
     readers: Annotated[int, Field(gt=0)] = 20
-    noise: Annotated[float, Field(ge=0)] = 60.0  # the SD of a time, in ms
+    """This is the number of readers."""
+    noise: Annotated[float, Field(ge=0)] = 60.0
+    """This is the standard deviation of a time, in ms."""
     seed: Annotated[int, Field(ge=0)] = 0
+    """This seeds the texts and the times."""
 
 
 class Conditions(Schema):
     """An experiment's regression is fitted on some conditions, and predicts the others."""
 
     train: OneOrMore[Written]
+    """These are the conditions that the regression is fitted on, such as `filler`."""
     contrasts: Annotated[tuple[tuple[Written, Written], ...], Field(min_length=1)]
+    """These are pairs of conditions whose difference is predicted, as in `[[hard, easy]]`."""
 
     @model_validator(mode="before")
     @classmethod
@@ -106,25 +114,57 @@ class Conditions(Schema):
 
 class Layout(Schema):
     covariates: Names = added_later(())
-    responses: dict[Written, Annotated[str, Field(min_length=1)]] = added_later({})  # their units
+    """These are other columns of your table that a protocol may use as predictors."""
+    responses: dict[Written, Annotated[str, Field(min_length=1)]] = added_later({})
+    """This maps other columns to predict to their units, as in `{n400: µV}`."""
     conditions: Conditions | None = added_later(None)
+    """This describes an experiment with conditions."""
     columns: dict[Annotated[str, AfterValidator(_role)], Names] = {}
+    """This names the column for each role, where the usual names do not serve. An example is
+    `{reader: subject}`.
+    """
     where: Annotated[dict[str, OneOrMore[Written]], BeforeValidator(_conditions_on_rows)] = {}
-    sheet: Written | tuple[Written, ...] | None = None  # several serve several workbooks
+    """This keeps only the rows that have certain values, as in `{block: [1, 2]}`. To drop rows,
+    write `{subject: {not: [p3]}}`.
+    """
+    sheet: Written | tuple[Written, ...] | None = None
+    """This is the sheet of a workbook, or the object in an R file, if several could be meant. With
+    several workbooks, list one for each.
+    """
     encoding: Encoding | None = None
-    quotes: Literal["keep", "strip"] | None = added_later(None)  # in a tab-separated file
+    """This is the encoding of a file that is not Unicode, such as `mac_roman`."""
+    quotes: Literal["keep", "strip"] | None = added_later(None)
+    """This says whether the quotes around a word in a tab-separated file belong to the word."""
     decimal: Literal[".", ","] | None = None
+    """This is the decimal mark, for when the numbers do not show it."""
     missing: AnyNumberOf[Written] = ()
+    """These are further marks for no value, such as `-99`."""
     time_unit: Literal["ms", "s"] | None = None
-    separator: str | None = None  # between all words, in place of the language's own
+    """This is the unit of the times in your table."""
+    separator: str | None = None
+    """This is what joins the words. By default it is a space, or nothing in Japanese, Chinese and
+    Thai.
+    """
     hyphens_join: bool = False
-    space_mark: Annotated[str, Field(min_length=1)] | None = added_later(None)  # within a region
-    blank_labels: AnyNumberOf[Written] = added_later(())  # of areas that hold no word
-    doubled_labels: bool = added_later(False)  # whether two areas may share one label of two words
+    """If this is true, no space follows an interest area such as `well-`."""
+    space_mark: Annotated[str, Field(min_length=1)] | None = added_later(None)
+    """This is the character that stands for a space within a region, such as `_`."""
+    blank_labels: AnyNumberOf[Written] = added_later(())
+    """These are the labels of interest areas that hold no word."""
+    doubled_labels: bool = added_later(False)
+    """If this is true, two areas in a row that share one label of two words get a word each."""
     gaps: Literal["refuse", "close"] = "refuse"
+    """This says what to do if a text lacks some of its words. `close` joins the words on either
+    side of the gap, and counts it.
+    """
     strict_first_pass: bool = False
-    score_columns: AnyNumberOf[Written] = ()  # that stand as models
+    """If this is true, a word that was skipped at first has no first-pass times. Data Viewer and
+    MECO give such times for words that were read only later.
+    """
+    score_columns: AnyNumberOf[Written] = ()
+    """readscale sets this to the columns that stand as models."""
     simulation: Simulation | None = None
+    """These are the settings of the corpus `simulated`."""
 
     @property
     def units(self) -> dict[str, str]:

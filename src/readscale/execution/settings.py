@@ -12,12 +12,29 @@ from readscale.schema import Schema
 
 class Executor(Schema):
     executor: Literal["serial", "local", "scheduler", "slurm"] = "serial"
+    """`serial` runs everything in the stage's own process, and `local` in several processes on this
+    machine. `scheduler` uses a Dask scheduler that is running, and `slurm` submits jobs.
+    """
     workers: PositiveInt = 2
-    cores: PositiveInt | None = None  # for each worker
-    gpu: bool = False  # whether each has one of its own
+    """This many jobs run at once. Give a scheduler's number too, since it decides how finely the
+    fits are split.
+    """
+    cores: PositiveInt | None = None
+    """This is the number of threads for a job. By default it is an equal share with `local`, 1 with
+    `slurm`, and the worker's own setting with `scheduler`.
+    """
+    gpu: bool = False
+    """If this is true, each worker has a GPU. Start a scheduler's workers with `--nthreads 1
+    --resources GPU=1`, each with its own `CUDA_VISIBLE_DEVICES`.
+    """
     address: str | None = None
+    """This is the scheduler's address, such as `tcp://head:8786`."""
     memory: str = "16GB"
-    options: dict[str, Any] = {}  # for dask-jobqueue's SLURMCluster
+    """This is the memory of each Slurm job."""
+    options: dict[str, Any] = {}
+    """These are any arguments of dask-jobqueue's `SLURMCluster`. By default the wall time is 24
+    hours, and connections use TLS.
+    """
 
     @model_validator(mode="after")
     def _has_what_it_needs(self) -> Self:

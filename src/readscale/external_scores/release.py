@@ -13,18 +13,33 @@ Unit = Literal["bits", "nats", "probability", "percent", "log_probability", "log
 
 class GivenScores(Schema):
     unit: Unit | None = None
-    file: str | None = None  # or else the corpus's own table
+    """This is the unit of your scores. `log_probability` is the natural logarithm."""
+    file: str | None = None
+    """This is the file that has the scores. By default they are in the corpus's own table."""
     column: Written | None = None
+    """This is the column that has the scores. A file's may go unnamed if it is called `surprisal`,
+    `logprob`, `probability` or `cloze`.
+    """
     columns: dict[Literal["text", "condition", "sentence", "position", "word", "token"], Names] = {}
-    zero: Annotated[float, Field(gt=0, lt=1)] | None = None  # in place of a probability of 0
+    """This names the file's columns for `text`, `position`, `word` or `token`, if they are not
+    under the usual names.
+    """
+    zero: Annotated[float, Field(gt=0, lt=1)] | None = None
+    """This probability is used in place of 0, which is otherwise an error."""
     corpus: str | None = None
-    corpus_columns: dict[str, Names] = {}  # a file may name its keys likewise
-    # These are the corpus's, unless the file has its own.
+    """This names the only corpus that the model is used on, if the study has several."""
+    corpus_columns: dict[str, Names] = {}
+    """readscale sets this to the corpus's own columns, whose names a file may share."""
     missing: AnyNumberOf[Written] = added_later(())
+    """These are marks for no value in the file. By default they are the corpus's."""
     encoding: Encoding | None = added_later(None)
+    """This is the file's encoding. By default it is the corpus's."""
     quotes: Literal["keep", "strip"] | None = added_later(None)
+    """This says what to do with quotes in the file. By default it is as for the corpus."""
     sheet: Written | None = added_later(None)
+    """This is the file's sheet. By default it is the corpus's."""
     corpus_sheet: Written | tuple[Written, ...] | None = added_later(None)
+    """readscale sets this to the corpus's own sheet."""
 
     @property
     def is_given(self) -> bool:

@@ -142,55 +142,114 @@ def _reason(name: str) -> str:
 class Protocol(Schema):
     """ΔLL compares a regression on `predictors` with one that has `against` in their place."""
 
-    # Those of the corpora's own covariates that the other keys name. No user writes this key.
     covariates: tuple[str, ...] = added_later(())
-    # The measures of the study that it is used for; by default all. They change no single fit.
+    """readscale sets this to those of the corpora's covariates that the other keys name."""
     measures: AnyNumberOf[str] = Field((), exclude=True)
+    """These are the measures that the protocol is used for. By default it is used for all."""
     rows: Literal["means", "readers"] = "means"
+    """Under `means`, a row is a word, with its mean time over readers. Under `readers`, a row is
+    one reader's time on one word.
+    """
     skips: Literal["zero", "excluded"] = "zero"
+    """This says whether a skipped word counts as 0 ms, or is left out."""
     transform: Literal["none", "log"] = "none"
+    """This is applied to the times before they are fitted."""
     exclude: dict[
         Annotated[str, AfterValidator(_reason)], Annotated[str, AfterValidator(_condition)]
     ] = {}
+    """These are rules for leaving rows out. Each has a name and a condition, as in `{slow: time >
+    3000}`. They replace the rules of `base`. To add one to those, write a key such as
+    `exclude.slow`.
+    """
     partition: Literal["all", "even", "odd", "quarters"] = "all"
+    """`even` and `odd` use half of the rows, and `quarters` holds a quarter out for testing."""
 
     predictors: OneOrMore[str] = ("surprisal",)
+    """These are the predictors under test: `surprisal`, an entropy or a covariate."""
     against: AnyNumberOf[str] = ()
-    # Each form of surprisal is a cell, and so is each pair of models fitted together.
+    """These are what the baseline has in their place."""
     forms: OneOrMore[Annotated[str, AfterValidator(check_form)]] = (USUAL,)
+    """These are the functions of predictability to try, such as `prob` or `surp_2`. Each gives a
+    result of its own.
+    """
     pairs: tuple[tuple[str, str], ...] = ()
+    """These are pairs of models whose surprisals are fitted together."""
     share_rows: Literal["family", "study"] = "family"
+    """Under `family`, the models of a family are fitted to the same rows. Under `study`, all models
+    are, so that families compare. Frequencies are then those of the first trained family.
+    """
     missing_lags: Literal["exclude", "zero"] = "exclude"
+    """This says what happens where a lag would fall before the start of a text. The row is left
+    out, or the lag counts as 0.
+    """
     lags: Annotated[int, Field(ge=0)] = 2
+    """The predictors of this many preceding words enter the regression too, to capture
+    spillover.
+    """
     controls: AnyNumberOf[Annotated[str, AfterValidator(_control)]] = ("length", "frequency")
-    formula: Annotated[str, AfterValidator(_formula)] | None = None  # in place of `controls`
-    # Leaves these terms out of both regressions, and keeps the rows.
+    """These predictors are in both regressions, at the same lags. They are `length`, `frequency` or
+    covariates.
+    """
+    formula: Annotated[str, AfterValidator(_formula)] | None = None
+    """This is the right side of an lme4 formula, in place of `controls`. In it, the word
+    `predictors` stands for the predictors under test, at every lag.
+    """
     without: AnyNumberOf[Literal["frequency", "spillover"]] = ()
-    # From the family's training text, a word's subwords are summed or averaged.
+    """These terms are left out of both regressions. The rows stay the same."""
     frequency: Literal["wordfreq", "subwords", "subword_mean"] = "wordfreq"
-    # A word that wordfreq lacks loses its rows, or counts as the rarest word that it lists.
+    """This says where word frequencies come from. `subwords` adds up the unigram surprisals of a
+    word's tokens in a trained family's text, and `subword_mean` averages them. The sum also serves
+    in a language that wordfreq lacks.
+    """
     unknown_words: Literal["exclude", "rarest"] = added_later("exclude")
+    """This says what happens to a word that wordfreq lacks. Its rows are left out, or it counts as
+    the rarest word that wordfreq lists.
+    """
     standardise: bool = False
+    """If this is true, the predictors become z-scores. If the formula has functions in it, use
+    `scale()` instead.
+    """
     centre: Literal["none", "text"] = added_later("none")
+    """Under `text`, each text's mean is subtracted from the times and the predictors."""
 
-    # By default additive where there is a smooth or the form is free, and otherwise linear.
     estimator: Annotated[str, AfterValidator(_estimator)] | None = None
+    """This is `linear`, `additive`, `linear_deconvolution` or `deconvolution`. By default it is
+    additive if there is a smooth or the form is `free`, and otherwise linear.
+    """
     smoothing: Literal["reml", "gcv"] = "reml"
-    basis: Annotated[int, Field(ge=3)] = 10  # of the free form
+    """This says how an additive model's smoothness is chosen. `gcv` allows no random effects."""
+    basis: Annotated[int, Field(ge=3)] = 10
+    """This is the number of basis functions of the form `free`, which mgcv calls `k`."""
     bootstrap: Annotated[int, Field(ge=0)] = 0
+    """A curve's band comes from this many refits to resampled texts, as a t multiple of their SD.
+    With 0, it is ±1.96 Bayesian standard errors.
+    """
     deconvolution: Annotated[Deconvolution, BeforeValidator(_deconvolution)] = Deconvolution()
+    """These are the settings of the neural deconvolution, or `paper` for Shain et al.'s."""
 
     folds: Annotated[int | str, BeforeValidator(_folds)] | None = 10
+    """This is the number of folds of cross-validation. `texts` holds out one text at a time, and
+    `null` tests on the rows that were fitted.
+    """
     normalise: Literal["rows", "none"] = "rows"
+    """This says whether the figures show ΔLL per row, or the total. The tables have both."""
     interval: Literal["texts", "rows"] = "texts"
-    # Take every predictor, and each model's rows, from the authors' own tables.
+    """This says whether intervals take texts or rows to be independent. Use `rows` only to
+    replicate a paper.
+    """
     published_table: bool = False
+    """If this is true, the predictors and the rows come from the authors' own tables."""
 
     labels: AnyNumberOf[str] = ()
+    """These short caveats are added to every result of the protocol."""
     note: str = ""
+    """This sentence is added to the notes of every result."""
     credit: str = ""
-    # Keys that differ for a language, a measure or `eye_tracking`.
+    """The report gives this as the protocol's source."""
     cases: dict[str, dict[str, Any]] = {}
+    """These are keys that differ for `eye_tracking`, for a measure or for a language. They are
+    applied in that order.
+    """
 
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:

@@ -104,6 +104,11 @@ class Report:
             figure. `figure_names` lists them all.
         **style
             Any key of `figures` in params.yaml, such as `width="85 mm"` or `font_size=8`.
+
+        Returns
+        -------
+        altair.Chart
+            The figure. Its method `save` writes a PDF, SVG or PNG file.
         """
         from readscale.report.layout import chart_of, unused_settings
 
@@ -122,7 +127,13 @@ class Report:
         return chart_of(figure, self._settings.style_of(figure.name).changed_by(own))
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        """Write the page `index.html`, the tables and the figures into a folder."""
+        """Write the page `index.html`, the tables and the figures into a folder.
+
+        Parameters
+        ----------
+        folder
+            The folder to write to. It is made if it does not exist.
+        """
         for name, content in self.files().items():
             write_file(Path(folder) / name, content)
 

@@ -126,16 +126,37 @@ def obstacle(kind: str, variant: Variant, entropies: tuple[str, ...] = ()) -> st
 
 class Scoring(Schema):
     context: OneOrMore[ContextName] = ("text",)
+    """This says which preceding words the model sees: `text`, `sentence`, a number of words,
+    `sentence:K`, `sentence:all` or `sentence:K:erase=RATE`. It may be a list.
+    """
     boundary_correction: OneOrMore[bool] = (True,)
+    """If this is true, each space is charged to the word that it ends, and not to the next word. It
+    may be a list.
+    """
     temperature: OneOrMore[Annotated[float, Field(gt=0, lt=math.inf)]] = (1.0,)
+    """The model's logits are divided by this number. It may be a list."""
     layer: OneOrMore[Layer] = (LAST_LAYER,)
+    """This is the layer to read, counted from 1. It may be a list."""
     entropy: AnyNumberOf[EntropyName] = ()
+    """These entropies are computed too: `shannon` or `renyi_ORDER`, with or without `_sum`."""
     window: Annotated[int, Field(ge=2)] | None = None
+    """This is the most tokens that the model sees at once. By default it is the model's own limit,
+    or 2,048 if it has none.
+    """
     window_scheme: Literal["restart", "oh2023"] = "restart"
+    """This says how a long text is cut. Under `restart`, every window begins with the start token.
+    Under `oh2023`, only the first does.
+    """
     start_token: str = "auto"
+    """This token is put before each text. It is `auto`, `none` or the text of one token."""
     dtype: Dtype = "float32"
+    """This is the arithmetic that the model runs in. `tf32` needs a CUDA GPU."""
     seed: Annotated[int, Field(ge=0)] = 0
+    """This seeds the erasure of context."""
     batch_tokens: Annotated[int, Field(ge=1)] | None = None
+    """This is the number of tokens in a batch. By default it depends on the device. Changing it
+    makes no cell stale.
+    """
 
     def variants(self) -> list[Variant]:
         axes = {name: getattr(self, name) for name in Variant.model_fields}

@@ -19,24 +19,42 @@ class Deconvolution(Schema):
     training log-likelihood, with the response in standard deviations.
     """
 
-    history: Count = 8  # events, with the current one
-    longest_delay: Positive = 60.0  # seconds
+    history: Count = 8
+    """This many events can affect a response, counting the current one."""
+    longest_delay: Positive = 60.0
+    """An event has no effect after this many seconds."""
     layers: Count = 2
+    """This is the number of hidden layers."""
     units: Count = 16
+    """This is the number of units in each."""
     dropout: Share = 0.0
+    """This is the rate of dropout."""
     weight_penalty: NonNegative = 5.0
+    """This is the penalty on the network's weights."""
     reader_penalty: NonNegative = 10.0
+    """This is the penalty on the readers' effects."""
     token_penalty: NonNegative = 1000.0
+    """This is the penalty on the words' intercepts."""
     token_intercepts: bool = True
+    """If this is true, each word of the corpus has its own intercept."""
     learning_rate: Positive = 0.007
+    """This is the learning rate."""
     batch: Count = 1024
+    """This is the number of responses in an update."""
     clip: Positive = 1.0
-    averaging: Share = 0.998  # the decay of the weights' moving average
-    tolerance: NonNegative = 1e-3  # nats a validation response: a smaller gain is no progress
-    patience: Count = 3  # epochs without progress
+    """The gradient's norm is clipped to this."""
+    averaging: Share = 0.998
+    """This is the decay of the weights' moving average."""
+    tolerance: NonNegative = 1e-3
+    """An epoch makes progress if it gains this many nats for each validation response."""
+    patience: Count = 3
+    """Training stops after this many epochs without progress."""
     most_epochs: Count = 100
+    """Training stops after this many epochs in any case."""
     ensemble: Count = 3
+    """This many networks are fitted."""
     seed: Annotated[int, Field(ge=0)] = 0
+    """This seeds the networks."""
 
 
 # Shain et al. (2024). The stopping rule and the reader and token penalties are not theirs.
