@@ -4,7 +4,7 @@ BENCH ?= tables training scoring_speed small_jobs scoring_memory mixed_models ad
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: run test methods ui bench install
+.PHONY: run test docs reference methods ui bench install
 
 run: .venv/installed
 	$(if $(STUDY),"$(BIN)/readscale" use $(STUDY),"$(BIN)/readscale" stage validate)
@@ -17,6 +17,13 @@ test: .venv/installed
 	"$(BIN)/mypy"
 	"$(BIN)/lint-imports" --no-logo
 	"$(BIN)/pytest" -n 2 --dist loadfile
+
+# This builds the manual into site/, and fails on a broken link.
+docs: reference
+	"$(BIN)/mkdocs" build
+
+reference: .venv/installed
+	"$(BIN)/python" docs/generate.py
 
 # REASON says why values changed. CHANGED names methods whose change no golden study shows.
 methods: .venv/installed

@@ -1,4 +1,4 @@
-# A first run that needs only pip and the model hub. docs/studies.md explains every key.
+# A first run that needs only pip and the model hub. docs/studies.md explains this file.
 study: quickstart
 note: >-
   This is a check that the pipeline works, and no evidence about scaling: the sample has only

@@ -1,4 +1,4 @@
-# How much context makes a model most like a reader? docs/studies.md explains every key.
+# How much context makes a model most like a reader? docs/studies.md explains this file.
 study: context
 note: >-
   Each word is scored after exactly this many preceding words, across sentences, as though they

@@ -1,4 +1,4 @@
-# Models trained here, in 14 languages. docs/training.md explains every key.
+# Models trained here, in 14 languages. docs/training.md explains this file.
 study: monolingual
 note: >-
   These models are tiny: each has seen under two million tokens, of public corpora that stand in

@@ -1,4 +1,4 @@
-# Model size against reading times in 13 languages. docs/studies.md explains every key.
+# Model size against reading times in 13 languages. docs/studies.md explains this file.
 study: scaling
 note: >-
   Compare models along a line, not across lines: families differ in their context, windows and
