@@ -1,4 +1,7 @@
-"""This analysis finds how much of the words' mean times any model could explain."""
+"""This analysis estimates the noise ceiling of the words' mean reading times.
+
+The ceiling is the share of their variance that any model could explain.
+"""
 
 import numpy as np
 import pandas as pd
@@ -12,9 +15,10 @@ from readscale.measures import DURATIONS
 from readscale.results import DATA
 
 SPLITS = 50
-# Longer ones are pauses, which would be all that the halves disagree about.
+# Longer times are pauses. They would swamp all other disagreement between halves of the readers.
 LONGEST_MS = 5000
-# Below this correlation with the means that were fitted, the ceiling is not theirs.
+# The means without pauses must correlate this well with the means that the regression used.
+# Otherwise the ceiling describes different data, and no R² is shown beside it.
 SAME_MEANS = 0.9
 
 
@@ -35,7 +39,7 @@ def find(evidence: Evidence, _settings: NoSettings) -> Tables:
             times["time"] = np.log(times["time"])
         row = keys | {"readers": times["reader"].nunique(), "estimate": reliability(times)}
         is_in_ms = best["protocol.transform"] == "none" and best.get("protocol.centre") != "text"
-        is_of_all = not best.get("n_times_excluded", 0) > 0  # the ceiling is of every reader
+        is_of_all = not best.get("n_times_excluded", 0) > 0  # the ceiling uses all readers
         if best["protocol.rows"] == "means" and is_in_ms and is_of_all:
             means = times_of_words(evidence.words(best), readings, measure, skips)[fitted.index]
             if times.groupby("word")["time"].mean().corr(means.reset_index(drop=True)) < SAME_MEANS:
@@ -53,7 +57,10 @@ def find(evidence: Evidence, _settings: NoSettings) -> Tables:
 
 
 def reliability(rows: pd.DataFrame) -> float:
-    """Correlate the word means of two random halves of the readers, with Spearman-Brown's rule."""
+    """Estimate the split-half reliability of the word means, with the Spearman-Brown correction.
+
+    The readers are split at random many times, and the correlations between halves are averaged.
+    """
     reader, word, time = (
         pd.factorize(rows["reader"])[0],
         rows["word"].to_numpy(),

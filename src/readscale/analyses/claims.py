@@ -84,7 +84,7 @@ def _obstacle(claim: Claim, rows: pd.DataFrame) -> str:
 
 
 def _values(claim: Claim, rows: pd.DataFrame) -> dict[str, str]:
-    """Show the value and its 95% interval. Of several rows, show the least favourable."""
+    """Format the value and its 95% interval. With several rows, use the least favourable one."""
     if rows.empty:
         return {}
     row, shown = rows.iloc[0], {}

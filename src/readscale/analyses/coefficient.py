@@ -1,7 +1,8 @@
-"""This analysis lists the tests of whether surprisal has an effect, for claims to rest on.
+"""This analysis lists the tests of whether surprisal has an effect, so that claims can use them.
 
-A protocol that leaves out one text at a time tests the coefficient, summed over the lags. That
-test is about twice as strong as one of ΔLL, which grows with the coefficient's square.
+A protocol that leaves out one text at a time also tests surprisal's coefficient, summed over the
+lags. That test is about twice as strong as a test of ΔLL, because ΔLL grows with the square of the
+coefficient.
 """
 
 from readscale.analyses.evidence import Evidence, Tables, range_of_models

@@ -1,4 +1,7 @@
-"""These analyses ask if a short context makes a model more human (Kuribayashi et al. 2022)."""
+"""These analyses ask whether a model predicts reading times better when its context is short.
+
+They follow Kuribayashi et al. (2022).
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -42,7 +45,7 @@ def find(evidence: Evidence, settings: ContextSettings) -> Tables:
                 keys | model_keys | size | _gain(evidence, same, _averaging(same))
             )
 
-        # The paper's main models are those trained with breaks, where there is a choice.
+        # If a model was trained both with and without breaks, the paper reports the one with them.
         has_both = ends.groupby("architecture")["breaks"].transform("nunique") > 1
         main = ends[~has_both | is_true(ends["breaks"])]
         tables["gain_by_size"] += (keys | row for row in _by_size(evidence, main))
@@ -58,7 +61,10 @@ def find(evidence: Evidence, settings: ContextSettings) -> Tables:
 
 
 def _averaging(cells: pd.DataFrame) -> pd.Series:
-    """Give the weights that average, over seeds or models, short context less full context."""
+    """Return weights for the mean gain from a short context, over seeds or models.
+
+    The gain is ΔLL with the short context minus ΔLL with the full context.
+    """
     return cells["sign"] * 2 / len(cells)
 
 
@@ -89,7 +95,7 @@ def _by_size(evidence: Evidence, cells: pd.DataFrame) -> Iterator[dict[str, Any]
 def _long_context(
     evidence: Evidence, cells: pd.DataFrame, first_position: int
 ) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Yield how much larger the squared residual is under the short context, by syntax."""
+    """Yield how much a short context raises the squared residual, for each syntactic subset."""
     words, summed = evidence.words(cells.iloc[0]), evidence.by_word(cells.iloc[0])
     weights = _averaging(cells)
     worse = sum(weights[at] * evidence.by_word(cell)["squares"] for at, cell in cells.iterrows())

@@ -16,7 +16,7 @@ from readscale.results import DATA, distinct_names
 from readscale.stats.inference import detectable_difference, ratio_over_clusters
 
 BEST, FAMILY_BEST, NEIGHBOUR, ANOTHER = "best", "best of its family", "next smaller", "another"
-# Each of these columns is for so many times the present number of texts.
+# These columns hold the smallest detectable difference with 1, 2 and 4 times as many texts.
 DETECTABLE = {"detectable": 1, "detectable_2x": 2, "detectable_4x": 4}
 
 

@@ -1,4 +1,7 @@
-"""This module holds what an analysis may read, and the arithmetic over texts that they share."""
+"""This module holds the data that analyses read, and the statistics that several of them use.
+
+Intervals are computed over units. A unit is a text, or a sentence if the corpus has few texts.
+"""
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -18,7 +21,7 @@ from readscale.stats.inference import Estimate, ratio_of_sums, ratio_over_cluste
 
 DRAWS, FEWEST_RANKED = 2000, 5
 
-Tables = dict[str, Any]  # each a DataFrame, or a list of rows
+Tables = dict[str, Any]  # each table is a DataFrame or a list of rows
 Cell: TypeAlias = pd.Series  # a row of the results
 
 
@@ -26,7 +29,7 @@ Cell: TypeAlias = pd.Series  # a row of the results
 class Evidence:
     attempted: pd.DataFrame  # every cell, in the study's order
     corpus: Callable[[str, str, str], pd.DataFrame]  # by name, language and table
-    rows: Callable[[Cell], pd.DataFrame]  # those that have a ΔLL
+    rows: Callable[[Cell], pd.DataFrame]  # the cell's regression rows that have a ΔLL
     scores: Callable[[Cell], pd.DataFrame]
     curves: Callable[[Cell], dict[str, Any]]
     _summed: dict[str, tuple[pd.DataFrame, pd.DataFrame]] = field(default_factory=dict)
@@ -39,19 +42,19 @@ class Evidence:
 
     @property
     def singles(self) -> pd.DataFrame:
-        """Give the converged cells of single models in the usual form."""
+        """Give the converged cells that have one model, and surprisal in its usual linear form."""
         return self.results[is_plain(self.results)]
 
     @property
     def plain(self) -> pd.DataFrame:
-        """Give `singles` for comparing models: scores that a family released twice count once."""
+        """Give `singles` without duplicates, so that scores that were released twice count once."""
         return self.singles.drop_duplicates([*DATA, *SETTINGS, "family", "dll", "ppl_word"])
 
     def words(self, cell: Cell) -> pd.DataFrame:
         return self.corpus(cell["corpus"], cell["language"], "words")
 
     def texts_read(self, cell: Cell) -> str:
-        """Name a cell's texts, by the study's first corpus that has the same words.
+        """Return a name for a cell's texts: that of the study's first corpus with the same words.
 
         All of a corpus's languages get one name, since their texts may be translations.
         """
@@ -67,21 +70,24 @@ class Evidence:
         return self._names_of_texts[corpus, language]
 
     def units(self, cell: Cell) -> str:
-        """Say whether intervals are over texts or sentences, even if the cell's is over rows."""
+        """Return "texts" or "sentences": the units over which analyses compute intervals.
+
+        They use one of these even if the cell's own interval is over rows.
+        """
         if cell["interval_over"] != "rows":
             return str(cell["interval_over"]).split()[0]
         return "texts" if self.rows(cell)["text"].nunique() >= ENOUGH_TEXTS else "sentences"
 
     def by_word(self, cell: Cell) -> pd.DataFrame:
-        """Sum a cell's rows by word, indexed like `words`, with the `unit` that each is in."""
+        """Sum a cell's rows by word. The result is indexed like `words`, and has each `unit`."""
         return self._sums(cell)[0]
 
     def by_reader(self, cell: Cell) -> pd.DataFrame:
-        """Give a cell's `dll` and `n` by unit and reader. Means have one nameless reader."""
+        """Sum a cell's `dll` and `n` by unit and reader. For word means, the reader is ""."""
         return self._sums(cell)[1]
 
     def placed_rows(self, cell: Cell) -> pd.DataFrame:
-        """Give a cell's rows with their `unit`, `reader`, and `word`, which indexes `words`."""
+        """Give a cell's rows with their `unit`, `reader` and `word` (an index into `words`)."""
         rows, words = self.rows(cell), self.words(cell)
         unit = words["text"]
         if self.units(cell) == "sentences":
@@ -107,14 +113,17 @@ class Evidence:
         return self._summed[cell["fingerprint"]]
 
     def by_unit(self, cells: pd.DataFrame, column: str = "dll") -> tuple[pd.DataFrame, pd.Series]:
-        """Give a table of sums, texts × cells, and each text's number of the shared rows."""
+        """Sum a column by unit, for cells that share their rows.
+
+        Return a table of units × cells, and the number of rows in each unit.
+        """
         summed = [self.by_word(cell) for _, cell in cells.iterrows()]
         table = pd.concat([sums[column] for sums in summed], axis=1, keys=cells.index)
         units = summed[0].groupby("unit", sort=False)
         return table.groupby(summed[0]["unit"], sort=False).sum(), units["n"].sum()
 
     def by_unit_and_reader(self, cells: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
-        """Give what `by_unit` does, with a row for each text and reader."""
+        """Sum ΔLL as `by_unit` does, but with a row for each pair of a unit and a reader."""
         summed = [self.by_reader(cell) for _, cell in cells.iterrows()]
         return pd.concat([s["dll"] for s in summed], axis=1, keys=cells.index), summed[0]["n"]
 
@@ -123,8 +132,9 @@ class Evidence:
     ) -> dict[str, float]:
         """Give a weighted sum of the cells' ΔLL per row, with a t interval over texts and readers.
 
-        It is also given `relative` to the cells' mean ΔLL, unless that mean could be 0. Cells with
-        one name in `replicates` are seeds of one model, and the intervals are then over seeds too.
+        The columns `relative` give the sum as a share of the cells' mean ΔLL, if that mean is
+        clearly above 0. Cells with the same name in `replicates` are seeds of one model, and the
+        intervals then allow for the variation between seeds too.
         """
         sums, sizes = self.by_unit_and_reader(cells)
         weights, gains = np.asarray(weights, float), sums.sum() / sizes.sum()
@@ -135,7 +145,8 @@ class Evidence:
         )
         if ratio_over_clusters(mean, sizes).low > 0:
             share = ratio_of_sums(weighted, mean)
-            influence = (weights - share.mean / len(cells)) / gains.mean()  # of each cell on it
+            # This is the derivative of the share with respect to each cell's gain.
+            influence = (weights - share.mean / len(cells)) / gains.mean()
             row |= as_columns("relative", widened(share, seed_noise(gains, influence, names)))
         return row | range_of_models(cells)
 
@@ -165,7 +176,10 @@ def as_columns(name: str, estimate: Estimate) -> dict[str, float]:
 
 
 def range_of_models(cells: pd.DataFrame) -> dict[str, float]:
-    """Give the range of the models behind a finding. Only neural networks have a size here."""
+    """Give the smallest and largest size and perplexity among the models behind a finding.
+
+    N-gram models and PCFGs do not count towards the sizes.
+    """
     sizes = cells["parameters"][~cells["kind"].isin(["ngram", "pcfg"])].astype(float)
     ranges = {"parameters": sizes, "perplexity": perplexity(cells)}
     return {
@@ -176,9 +190,10 @@ def range_of_models(cells: pd.DataFrame) -> dict[str, float]:
 
 
 def by_language(sums_and_sizes: Mapping[str, tuple[pd.Series, pd.Series]]) -> pd.DataFrame:
-    """Make a table of texts × languages, in which each column's mean is that language's per row.
+    """Make a table of texts × languages, in which a column's mean is its language's value per row.
 
-    A text departs from the mean in proportion to its rows, so one that a language lacks does not.
+    Each entry is that mean plus the text's deviation from it, weighted by the text's number of
+    rows. A text that a language lacks has no rows, so its entry is just the mean.
     """
     sums, sizes = (
         pd.DataFrame({language: pair[at] for language, pair in sums_and_sizes.items()}).fillna(0)
@@ -189,13 +204,16 @@ def by_language(sums_and_sizes: Mapping[str, tuple[pd.Series, pd.Series]]) -> pd
 
 
 def rank_correlation(x: ArrayLike, y: ArrayLike, draws: np.ndarray) -> dict[str, float]:
-    """Describe models by Spearman's ρ, with percentiles over `draws` of y. It is blank for few."""
+    """Compute Spearman's ρ across models, with a percentile interval from the `draws` of y.
+
+    The result is empty if there are fewer than `FEWEST_RANKED` models.
+    """
     ranks = stats.rankdata(draws, axis=1)
     if (models := ranks.shape[1]) < FEWEST_RANKED:
         return {}
     resampled = stats.pearsonr(stats.rankdata(x)[None], ranks, axis=1).statistic
     test, (low, high) = stats.spearmanr(x, y), np.percentile(resampled, [2.5, 97.5])
-    # Even a perfect correlation arises by chance in two of all the orders.
+    # Two of the n! possible orders give a perfect correlation, so p cannot be below 2 / n!.
     p_value = max(test.pvalue, 2 / math.factorial(min(models, 170)))
     return {"estimate": test.statistic, "low": low, "high": high, "p_value": p_value}
 

@@ -1,4 +1,7 @@
-"""This analysis contrasts the forms of predictability and the models, and lists the curves."""
+"""This analysis compares models, and forms of the link between predictability and reading time.
+
+It also lists the fitted curves, for the report to draw.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -24,7 +27,7 @@ from readscale.stats.ensembles import ensemble_test
 from readscale.stats.inference import Estimate, relative_difference, total_over_strata
 
 ALL = "all"
-# Cells that are compared with each other, a row each, on the same data.
+# Each pair holds two cells that were fitted to the same data, and are compared with each other.
 Pairs = list[tuple[pd.Series, pd.Series]]
 
 
@@ -69,13 +72,16 @@ def _pools(cells: pd.DataFrame) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]
 
 
 def _named(results: pd.DataFrame) -> pd.DataFrame:
-    """Name each cell's data set, and make `model` tell apart all the cells of one form."""
+    """Add a `dataset` column, and make `model` distinguish cells that differ in their settings."""
     dataset = results["corpus"] + " " + results["language"] + " " + results["measure"]
     return results.assign(model=distinct_names(results), dataset=dataset, at=results.index)
 
 
 def _logliks(evidence: Evidence, cell: pd.Series) -> np.ndarray:
-    """Give log-likelihoods as rows × members. A single fit's are relative to its baseline."""
+    """Give log-likelihoods as a table of rows × ensemble members.
+
+    A fit that is not an ensemble has one column, which is relative to its baseline.
+    """
     rows = evidence.rows(cell)
     members = rows.filter(like="loglik_")
     return (rows[["dll"]] if members.empty else members).to_numpy()
@@ -85,7 +91,7 @@ def _gains(
     evidence: Evidence, keys: dict[str, Any], cells: pd.DataFrame
 ) -> Iterator[dict[str, Any]]:
     for model_keys, same in groups(cells, ["model", "form"]):
-        if len(same) == cells["dataset"].nunique():  # or its sum would not compare
+        if len(same) == cells["dataset"].nunique():  # a partial sum would not be comparable
             total = as_row(_total(evidence, [(cell, 1) for _, cell in same.iterrows()]))
             yield keys | model_keys | total | {"rows": same["n_rows"].sum()}
 
@@ -101,7 +107,11 @@ def _matched(cells: pd.DataFrame, key: str, first: str, second: str, on: list[st
 def _form_pairs(
     cells: pd.DataFrame, listed: pd.DataFrame
 ) -> Iterator[tuple[dict[str, str], Pairs]]:
-    """Pair every two forms in the order of `listed`, which a failed fit must not change."""
+    """Yield the matched cells for every pair of forms.
+
+    The order of a pair comes from `listed`, which includes failed fits, so a failure cannot change
+    the sign of a contrast.
+    """
     singles = cells[cells["other_model"].isna()]
     by_model = list(singles.groupby("model", sort=False))
     for model, group in [*by_model, *[(ALL, singles)] * (len(by_model) > 1)]:
@@ -120,7 +130,7 @@ def _model_pairs(
 
 
 def _total(evidence: Evidence, weighted: Sequence[tuple[pd.Series, float]]) -> Estimate:
-    """Sum the cells' weighted ΔLL. Cells that share their texts make one stratum.
+    """Sum the cells' weighted ΔLL. Cells that share their texts form one stratum.
 
     Within a stratum, texts are crossed with readers, or with languages where the rows are means.
     """
@@ -142,14 +152,17 @@ def _total(evidence: Evidence, weighted: Sequence[tuple[pd.Series, float]]) -> E
 
 
 def _seed_noise(cell: pd.Series, weight: float) -> tuple[float, int]:
-    """Bound the variance of an ensemble's median, at π/2 times that of its mean."""
+    """Give an upper bound on the seed variance of an ensemble's ΔLL, and its degrees of freedom.
+
+    That ΔLL is a median, whose variance is taken as π/2 times the variance of the mean.
+    """
     size = int(cell["protocol.deconvolution.ensemble"])
     return np.pi / 2 * (weight * cell["ensemble_sd"]) ** 2 / size, size - 1
 
 
 def _contrast(evidence: Evidence, pairs: Pairs, logliks: dict[str, np.ndarray]) -> dict[str, Any]:
     one, other = pairs[0]
-    # The larger of two nested fits: a sum of forms, a pair of models, or the free form.
+    # A fit contains another if it is a sum of forms, a pair of models, or the free form.
     holds = {*one["form"].split("+"), *one["model"].split("+"), *[USUAL] * (one["form"] == FREE)}
     is_nested = {other["form"], other["model"]} <= holds
     first, second = (

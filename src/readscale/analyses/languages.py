@@ -1,4 +1,7 @@
-"""This analysis pools the languages: their mean fit, trend with size, and perplexity."""
+"""This analysis pools results over languages.
+
+It gives each model's mean ΔLL, the trend with size, and the correlation of ΔLL with perplexity.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -86,7 +89,7 @@ def _sums(
 
 
 def _trends(evidence: Evidence) -> Iterator[dict[str, Any]]:
-    """Pool each line's slope on size over the languages, for each measure."""
+    """Yield each line's slope of ΔLL on size, averaged over languages, for each measure."""
     lines = pd.DataFrame([keys | {"cells": line} for keys, line in trend.lines(evidence)])
     for keys, group in (
         groups(lines, ["corpus", "protocol", "family", "line"]) if len(lines) else ()

@@ -1,7 +1,8 @@
-"""This analysis finds the turning point: the models among which the fit to reading times peaks.
+"""This analysis finds the turning point: the models at which the fit to reading times peaks.
 
-A curve is a set of models in order, by size, by training or by perplexity. All its numbers are
-taken over the rows and the words that every one of its models has.
+A curve is a set of models, ordered by size, by amount of training or by perplexity. Its numbers are
+computed on the rows and words that all of its models share. Its bracket is the range of models that
+could be the best.
 """
 
 from collections import defaultdict
@@ -32,14 +33,14 @@ from readscale.stats.inference import (
 
 PERPLEXITY, UNSTATED, FEWEST_LANGUAGES = "perplexity", "unstated", 3
 SEVERAL_PEAKS = "the curve has more than one peak"
-Sums = tuple[pd.Series, pd.Series]  # of ΔLL and of rows, by text
+Sums = tuple[pd.Series, pd.Series]  # each text's total ΔLL, and its number of rows
 
 
 @dataclass(frozen=True)
 class Curve:
     keys: dict[str, Any]  # the data, `along`, `curve`, `labels` and `units`
     points: pd.DataFrame  # a row for each place `x`, in order
-    sums: pd.DataFrame  # of ΔLL, as texts × points
+    sums: pd.DataFrame  # total ΔLL, as texts × points
     sizes: pd.Series  # each text's number of rows
     cells: pd.DataFrame  # each cell's `point`, its `model` without the seed, and its `gain` per row
 
@@ -76,7 +77,8 @@ def _orderings(evidence: Evidence) -> Iterator[tuple[dict[str, Any], pd.DataFram
     for keys, line in trend.lines(evidence):
         yield about(keys, "parameters", keys["line"]), line
 
-    # A PCFG's perplexity is too low to compare, as it gives an unknown word a whole class's mass.
+    # A PCFG gives an unknown word the probability of a whole class of words. That makes its
+    # perplexity too low to compare with other models'.
     cells = evidence.plain[evidence.plain["kind"] != "pcfg"]
     checkpoints = cells[cells["training_tokens"].fillna(0) > 0]
     run = ["family", *SETTINGS, "parameters", "architecture", "data_fraction", "breaks"]
@@ -99,7 +101,10 @@ def _settings_of(keys: dict[str, Any]) -> str:
 
 
 def _measure(evidence: Evidence, keys: dict[str, Any], cells: pd.DataFrame) -> Curve | None:
-    """Put cells on their shared rows. Those at one place, such as seeds, are averaged."""
+    """Build a curve from the rows that the cells share, or return None if there is too little.
+
+    Cells at the same place on the x axis, such as the seeds of one model, are averaged.
+    """
     along = keys["along"]
     if len(cells) < 2 or (along != PERPLEXITY and cells[along].nunique() < 2):
         return None
@@ -107,7 +112,7 @@ def _measure(evidence: Evidence, keys: dict[str, Any], cells: pd.DataFrame) -> C
     shared = by_word[0].loc[reduce(pd.Index.intersection, (sums.index for sums in by_word))]
     bits = [evidence.scores(cell)["uncorrected"] for _, cell in cells.iterrows()]
     bits_per_word = pd.concat(bits, axis=1, keys=cells.index).dropna().mean()
-    # The same scores, released twice, count once.
+    # If the same scores were released twice, they count once.
     cells = cells[~bits_per_word.duplicated()]
     names = replicate_names(cells)
     mean_bits = bits_per_word[cells.index].groupby(names).transform("mean")
@@ -158,7 +163,8 @@ def _describe(curve: Curve, first: int, last: int) -> dict[str, Any]:
         "slope_low": slope.low,
         "slope_high": slope.high,
     }
-    # The bracket holds the best model tried. The curve's own peak lies between its neighbours.
+    # The bracket holds the best of the models tried. The true peak may fall between two models,
+    # so it is bounded by the models just outside the bracket.
     if first > 0:
         row |= {"ppl_high": points["perplexity"][first], "before": points["model"][first - 1]}
         row |= {"before_ppl": points["perplexity"][first - 1]}
@@ -169,7 +175,7 @@ def _describe(curve: Curve, first: int, last: int) -> dict[str, Any]:
 
 
 def _points(curve: Curve, first: int, last: int) -> Iterator[dict[str, Any]]:
-    """Yield each model's ΔLL per row, and its difference from the best with that interval."""
+    """Yield each model's ΔLL per row, and its difference from the best model with an interval."""
     alone = np.eye(len(curve.points))
     best = alone[curve.sums.sum().idxmax()]
     for at, point in curve.points.drop(columns="x").iterrows():

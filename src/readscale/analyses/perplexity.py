@@ -1,4 +1,7 @@
-"""This analysis asks if models of lower perplexity fit better, and which training helps."""
+"""This analysis asks whether models with lower perplexity predict reading times better.
+
+For models that were trained here, it also estimates the effect of each factor of training.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -57,7 +60,10 @@ def find(evidence: Evidence, settings: PerplexitySettings) -> Tables:
 
 
 def _factor_effects(evidence: Evidence, cells: pd.DataFrame) -> Iterator[dict[str, Any]]:
-    """Yield the effects of tenfold data, tenfold updates and architecture, in one regression."""
+    """Yield the effects on ΔLL of architecture, of ten times the data and of ten times the updates.
+
+    They are estimated together, in one regression.
+    """
     kinds = pd.Categorical(cells["architecture"], cells["architecture"].unique())
     design = pd.get_dummies(pd.Series(kinds, cells.index), "architecture", " ", drop_first=True)
     design = design.join(np.log10(cells[list(FACTORS[1:])].astype(float))).astype(float)

@@ -1,7 +1,8 @@
 """This analysis asks if larger models still fit worse once each is given its best setting.
 
-A remedy is a temperature, a layer or a context. A model's candidates for one are its cells, in any
-family, that have the usual value of the other two.
+A remedy is one setting that may vary: the temperature, the layer or the context. For each remedy, a
+model's best cell is chosen among its cells, in any family, that leave the other two settings at
+their usual values.
 """
 
 from collections import defaultdict

@@ -28,9 +28,10 @@ Rows = Iterator[tuple[str, dict[str, Any]]]
 
 
 class _Errors:
-    """This holds a family's squared errors: summed by word, and as a slope for each row.
+    """This holds the squared errors of a family's models, and their slopes on log₂ perplexity.
 
-    A slope is on log₂ perplexity, so it is negative where better language models err more.
+    The errors are summed by word, and there is a slope for each row. A slope is negative where
+    better language models make larger errors.
     """
 
     def __init__(self, evidence: Evidence, cells: pd.DataFrame) -> None:
@@ -57,7 +58,11 @@ class _Errors:
         return float(total / self.words["n"][chosen].sum())
 
     def slopes(self, chosen: pd.Series) -> dict[str, float]:
-        """Give the slope for some words with its interval, and its two parts with theirs."""
+        """Give the slope for the chosen words, with its interval.
+
+        The slope is also split into its underpredicted and overpredicted parts, each with an
+        interval.
+        """
         rows = self.rows[self.rows["word"].isin(chosen.index[chosen])]
         sums = rows.groupby(["unit", "reader"])[["n", ALL, UNDER, OVER]].sum()
         if rows["unit"].nunique() < 2:
@@ -84,7 +89,11 @@ def find(evidence: Evidence, _settings: NoSettings) -> Tables:
 
 
 def _subsets(errors: _Errors, words: pd.DataFrame) -> Rows:
-    """Search all the texts, as the paper does. Then search every other text, and test the rest."""
+    """Yield the subsets of words on which better language models do worst.
+
+    The first search uses all the texts, as the paper does. The second uses alternate texts, and
+    tests the subsets that it finds on the remaining texts.
+    """
     subsets, sizes = word_subsets(words).loc[errors.words.index], errors.words["n"]
     for about, chosen in _search(errors, subsets, pd.Series(True, subsets.index)):
         about |= {"rows": sizes[chosen].sum()}
@@ -102,7 +111,10 @@ def _subsets(errors: _Errors, words: pd.DataFrame) -> Rows:
 def _search(
     errors: _Errors, subsets: pd.DataFrame, searched: pd.Series
 ) -> Iterator[tuple[dict[str, Any], pd.Series]]:
-    """Take the subset with the most negative slope, remove its words, and look again."""
+    """Repeatedly yield the subset with the most negative slope, and remove its words.
+
+    The large subsets that were never picked come last, whole and with one shared rank.
+    """
     sizes, left, taken = errors.words["n"][searched], pd.Series(True, subsets.index), []
 
     def is_large(chosen: pd.Series) -> bool:
@@ -123,12 +135,12 @@ def _search(
 def _quintiles(errors: _Errors, words: pd.DataFrame) -> Rows:
     if in_wordfreq(language := words["language"].iloc[0]):
         rarity = unigram_surprisal(words["word"], language)
-    elif has_frequencies(words):  # whichever way the column runs, rare words are longer
+    elif has_frequencies(words):  # rare words are longer, which shows the column's direction
         rarity = words["frequency"] * np.sign(words["frequency"].corr(words["word"].str.len()))
     else:
         return
     rarity = rarity[errors.words.index]
-    # 1 is the rarest fifth of the rows, which has the words that wordfreq does not know.
+    # Quintile 1 is the rarest fifth of the rows. It includes words that wordfreq does not know.
     rows = errors.words["n"].groupby(-rarity.fillna(np.inf)).sum()
     fifths = np.ceil(5 * (rows.cumsum() - rows / 2) / rows.sum())
     quintile = (-rarity.fillna(np.inf)).map(fifths)

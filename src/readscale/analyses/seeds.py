@@ -1,6 +1,7 @@
 """Models that differ only in their training seed are replicates of one model.
 
-They are averaged, and the spread among them widens an interval, which then speaks of any seed.
+Their results are averaged. The spread between them widens the interval, so that it applies to the
+model in general and not just to the seeds that were tried.
 """
 
 import numpy as np
@@ -11,7 +12,7 @@ from readscale.results import distinct_names
 
 
 def replicate_names(cells: pd.DataFrame) -> pd.Series:
-    """Name each cell, and give the seeds of one model the same name: theirs without the seed."""
+    """Name each cell without its seed, so that the seeds of one model share a name."""
     seedless = [
         model if pd.isna(seed) else "".join(model.rsplit(f"-s{seed}", 1))
         for model, seed in zip(cells["model"], cells["training_seed"], strict=True)
@@ -20,7 +21,7 @@ def replicate_names(cells: pd.DataFrame) -> pd.Series:
 
 
 def seed_noise(values: pd.Series, weights: ArrayLike, names: pd.Series) -> list[tuple[float, int]]:
-    """Give what the seeds of each model add to the variance of a weighted sum of `values`.
+    """Give the variance that each model's seeds add to a weighted sum of `values`.
 
     Each variance comes with its degrees of freedom. The seeds of a model must have equal weights.
     """

@@ -1,4 +1,4 @@
-"""This analysis gives the slope on size under every protocol and setting of a study."""
+"""This analysis gives the slope of ΔLL on model size under each protocol and setting."""
 
 import pandas as pd
 
@@ -9,7 +9,7 @@ from readscale.results import is_true
 
 
 def find(evidence: Evidence, _settings: NoSettings) -> Tables:
-    """Give each slope as a percentage of its line's mean, since protocols' scales differ."""
+    """Give each slope as a percentage of its line's mean ΔLL, since protocols differ in scale."""
     rows = []
     for keys, line in trend.lines(evidence):
         mean, formula = line["dll_per_row"].mean(), line["formula"].iloc[0]

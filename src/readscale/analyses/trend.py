@@ -1,4 +1,8 @@
-"""This analysis estimates the trend of ΔLL with size, the winners, and each text's part."""
+"""This analysis estimates how ΔLL changes with model size.
+
+It also finds how often each size is the best when texts are resampled, and how much each text
+affects the slope. A line is a set of models that differ only in size, and perhaps in seed.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -33,9 +37,9 @@ def lines(evidence: Evidence) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
 
 
 def size_weights(line: pd.DataFrame) -> np.ndarray:
-    """Give the weights that turn a line's ΔLL into its slope for each tenfold size.
+    """Give the weights that turn a line's ΔLL into its slope per tenfold increase in size.
 
-    The seeds of a model share its weight, so a size counts once however many it has.
+    The seeds of a model share its weight, so each size counts once, however many seeds it has.
     """
     names = replicate_names(line)
     sizes = np.log10(line["parameters"].astype(float)).groupby(names, sort=False).first()

@@ -66,7 +66,10 @@ def _words(evidence: Evidence, cell: Cell) -> pd.DataFrame:
 
 
 def _times(evidence: Evidence, cell: Cell) -> pd.Series:
-    """Give the plausible times within 3 SD, by word and reader, or else the means."""
+    """Give the times by word and reader, or the word means if the corpus has no readers.
+
+    Implausible times are left out, and so are times more than 3 SD from the mean.
+    """
     readings = evidence.corpus(cell["corpus"], cell["language"], "readings")
     for preferred in (readings["reader"].notna(), readings["skips"] != "zero"):
         readings = (
@@ -90,7 +93,7 @@ def _variation(times: pd.Series, units: pd.Series) -> dict[str, float]:
 
 
 def _category_effect(words: pd.DataFrame, response: pd.Series) -> dict[str, float]:
-    """Give the least-squares ΔLL from adding category to place, length and frequency."""
+    """Give the least-squares ΔLL from adding word category to position, length and frequency."""
     controls = words.filter(["sentence", "word_position", "length", "frequency"]).assign(one=1.0)
     controls["both"] = controls["length"] * controls.get("frequency", 0)
     kept = controls.notna().all(axis=1) & response.notna() & words["category"].notna()

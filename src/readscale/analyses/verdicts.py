@@ -34,7 +34,11 @@ def bound_columns(value: str) -> list[str]:
 
 
 class Intervals:
-    """These are the t intervals behind a claim, turned so that its direction is upwards."""
+    """These are the t intervals that decide a claim.
+
+    Their signs are flipped where necessary, so that the claim can be judged as if it said
+    "positive" or "not positive".
+    """
 
     def __init__(self, claim: Claim, rows: pd.DataFrame) -> None:
         if "df" not in rows:
@@ -49,7 +53,7 @@ class Intervals:
         return self._at_level(self._effect, level)
 
     def size(self, level: float) -> Ends:
-        """Give the interval in the margin's unit."""
+        """Give the interval in the same unit as the claim's margin, which may be relative."""
         return self._at_level(self._size, level)
 
     def least_favourable(self) -> int:
@@ -66,7 +70,7 @@ class Intervals:
 
 
 def decide(claim: Claim, intervals: Intervals, level: float) -> Verdict:
-    """Judge a claim. All its rows must support it, and any one of them may speak against it."""
+    """Judge a claim. It is supported only if all its rows agree, but one row can contradict it."""
     margin, for_any_one = claim.margin_size, level / intervals.count
     smallest, largest = intervals.size(for_any_one)
     if claim.denies_effect:
@@ -86,9 +90,10 @@ def decide(claim: Claim, intervals: Intervals, level: float) -> Verdict:
 
 
 def corrected_level(claims: Sequence[tuple[Claim, Intervals]]) -> float:
-    """Find the level at which a study's claims are judged, by Benjamini and Hochberg's method.
+    """Find the significance level for a study's claims, by Benjamini and Hochberg's method.
 
-    Of m claims, it is 5% × k / m, for the largest k at which k or more claims are decided.
+    With m claims, the level is 5% × k / m, for the largest k at which at least k claims are
+    decided.
     """
     level = LEVEL
     for decided in range(len(claims), 0, -1):

@@ -1,1 +1,1 @@
-"""Sources in, a words table and a readings table out."""
+"""This package reads a corpus's files into a table of words and a table of reading times."""

@@ -1,4 +1,4 @@
-"""Aligns two divisions of one text by their characters."""
+"""This module aligns two ways of splitting the same text, by matching their characters."""
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
@@ -8,18 +8,21 @@ Span = tuple[int, int]
 
 
 def letters(piece: str) -> str:
-    """What is compared. Plain double quotes are not, because CSV tools misplace them."""
+    """Return the characters that count in an alignment: all but spaces and plain double quotes.
+
+    The quotes are ignored because CSV tools misplace them.
+    """
     return "".join(piece.replace('"', "").split())
 
 
 def spans(pieces: Sequence[str]) -> list[Span]:
-    """Where each piece lies in the letters of them all."""
+    """Return each piece's start and end in the joined letters of all the pieces."""
     ends = list(accumulate(len(letters(piece)) for piece in pieces))
     return list(zip([0, *ends], ends, strict=False))
 
 
 def locate(pieces: Sequence[str], words: Sequence[str]) -> list[Span | None]:
-    """Where each piece lies in the letters of `words`, or None if it is not there.
+    """Return each piece's start and end in the letters of `words`, or None if it is not there.
 
     Runs of identical words anchor the alignment. Between them, pieces are sought in order, so
     that `well-` and `known` are found in `well-known`.
@@ -42,7 +45,10 @@ def locate(pieces: Sequence[str], words: Sequence[str]) -> list[Span | None]:
 
 
 def pieces_of_words(pieces: Sequence[str], words: Sequence[str]) -> list[list[int]]:
-    """For each word, the pieces that spell exactly it; none if there are no such pieces."""
+    """List, for each word, the indices of the pieces that together spell exactly that word.
+
+    A word's list is empty if there are no such pieces.
+    """
     starting = {span[0]: (i, span[1]) for i, span in enumerate(locate(pieces, words)) if span}
     result = []
     for cursor, end in spans(words):

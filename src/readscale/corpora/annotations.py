@@ -1,8 +1,11 @@
-"""What follows from a corpus's syntax: the words table's `tag`, `relation` and `head_offset`."""
+"""This module derives word classes and dependency lengths from a corpus's syntactic annotation.
+
+It reads the columns `tag`, `relation` and `head_offset` of the words table.
+"""
 
 import pandas as pd
 
-# By the start of a Penn, a Universal Dependencies or an IPADIC tag.
+# A word's category is found from the start of its Penn, Universal Dependencies or IPADIC tag.
 CATEGORIES = {
     "nominal": ("NN", "PRP", "CD", "NOUN", "PROPN", "PRON", "NUM", "名詞"),
     "verbal": ("VB", "MD", "VERB", "AUX", "動詞"),
@@ -26,7 +29,7 @@ def categories(words: pd.DataFrame) -> pd.Series | None:
 
 
 def _japanese_tags(phrases: pd.Series) -> pd.Series:
-    """That of each phrase's last content word, by MeCab."""
+    """Return the tag that MeCab gives to the last content word of each phrase."""
     import ipadic
     import MeCab
 
@@ -41,7 +44,7 @@ def _japanese_tags(phrases: pd.Series) -> pd.Series:
 
 
 def preceding_distance(words: pd.DataFrame) -> pd.Series | None:
-    """The mean distance to the earlier words that are a word's head or its dependents."""
+    """Give each word's mean distance to the earlier words that are its head or its dependents."""
     if "head_offset" not in words:
         return None
     offsets = words["head_offset"].dropna().astype(int)
@@ -50,7 +53,10 @@ def preceding_distance(words: pd.DataFrame) -> pd.Series | None:
 
 
 def word_subsets(words: pd.DataFrame) -> pd.DataFrame:
-    """Which words have each property. Some need Penn tags and Universal Dependencies' relations."""
+    """Make a table with a true-or-false column for each syntactic property of the words.
+
+    Some properties need Penn tags, or the relations of Universal Dependencies.
+    """
     subsets = {}
     if "tag" in words:
         tag = words["tag"].fillna("")

@@ -1,4 +1,4 @@
-"""Three artificial languages, in which every word's true surprisal is known."""
+"""This module defines three artificial languages, in which true surprisal is known."""
 
 import math
 import random
@@ -8,15 +8,15 @@ from itertools import accumulate
 
 from readscale.errors import invalid_choice
 
-# A sentence's slots and the chance that each is filled. A word belongs to one category, and the
-# slots that could come next never share one, so a prefix has only one analysis.
+# Each language lists a sentence's slots, with the chance that each is filled. A word has one
+# category, and the slots that could come next all differ in category, so a prefix has one parse.
 WORD_ORDERS = {
     "qaa": "article:0.7 adjective:0.4 noun adverb:0.3 verb article:0.7 adjective:0.4 noun",
     "qab": "adjective:0.4 noun article:0.7 adjective:0.4 noun article:0.7 adverb:0.3 verb",
     "qac": "adverb:0.3 verb article:0.7 noun adjective:0.4 article:0.7 noun",
 }
 CATEGORY_SIZES = {"article": 4, "adjective": 40, "adverb": 16, "noun": 80, "verb": 60}
-# Words fall into classes, and those of the last two content words favour certain others.
+# Words fall into classes. The classes of the last two content words make some classes likelier.
 CLASSES = 8
 
 
@@ -42,7 +42,7 @@ class Grammar:
         self.choices = cache(self._choices)
 
     def _choices(self, category: str, recent: tuple[int, ...]) -> tuple[list[float], list[float]]:
-        """Each word's probability, and their running sum."""
+        """Give the probability of each word in a category, and their cumulative sums."""
         weights = [
             math.prod(
                 table[c][rank % CLASSES] for table, c in zip(self.affinities, recent, strict=False)
@@ -54,7 +54,7 @@ class Grammar:
         return probabilities, list(accumulate(probabilities))
 
     def sentence(self, chance: random.Random) -> tuple[list[str], list[float]]:
-        """Its words, and their surprisals in bits."""
+        """Draw a sentence, and return its words and their surprisals in bits."""
         words, bits, reached = [], [], 1.0
         recent: tuple[int, ...] = ()
         for category, filled in self.slots:

@@ -1,4 +1,7 @@
-"""BCCWJ-EyeTrack: a file per measure, in which a phrase is known by its place on the screen."""
+"""This module reads BCCWJ-EyeTrack, which has one file for each measure.
+
+A phrase is identified by its place on the screen.
+"""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -23,7 +26,7 @@ COLUMNS = {
     "line": ["lineN"],
     "segment": ["segmentN"],
     "word": ["surface"],
-    "phrase": ["bid"],  # from 0 in each sentence
+    "phrase": ["bid"],  # counts from 0 in each sentence
     "time": ["time"],
 }
 
@@ -51,7 +54,10 @@ def read(files: Mapping[str, Path], languages: Sequence[str], layout: Layout) ->
 
 
 def _with_screens_apart(rows: pd.DataFrame, account: Account) -> pd.DataFrame:
-    """Number each text's screens. Two that share an id and a line are told apart by their part."""
+    """Number the screens of each text.
+
+    If two screens share an id and a line number, the part of the article tells them apart.
+    """
     lines = rows.groupby(PLACE[:-1], observed=True)["part"].transform("nunique")
     is_shared = (lines > 1).groupby([rows["text"], rows["screen"]], observed=True).transform("any")
     account.repairs["rows on two screens that share an id, now apart"] += int(is_shared.sum())

@@ -1,4 +1,4 @@
-"""Describes a corpus, and looks for times that belong to a neighbouring word."""
+"""This module summarises a corpus, and checks whether its times are shifted by one word."""
 
 import math
 from collections.abc import Mapping
@@ -9,14 +9,14 @@ import pandas as pd
 from readscale.corpora.tables import Corpus, times_of_words
 from readscale.measures import DURATIONS, EYE_MEASURES, MEASURES
 
-# A neighbour must win by this many standard errors, so that chance raises few alarms.
+# A neighbour's correlation must be higher by this many standard errors, to keep false alarms rare.
 MARGIN = 2
 
 
 def summarise(corpus: Corpus) -> dict[str, Any]:
     readings = corpus.readings
     by_reader = readings["reader"].notna()
-    # Of readers' own times where there are any, and of means without skips where there is a choice.
+    # Summarise the readers' own times if there are any. Otherwise prefer means that omit skips.
     kept = by_reader if by_reader.any() else readings["skips"] != "zero"
     times = readings.filter([*MEASURES, *corpus.units])[kept if kept.any() else ~kept]
     means = times.mean().dropna()
@@ -70,7 +70,10 @@ def means_with_units(summary: Mapping[str, Any]) -> dict[str, str]:
 
 
 def shift_warnings(corpus: Corpus) -> list[str]:
-    """Longer words take longer, so times should follow their own word's length most closely."""
+    """Warn if the times seem to belong to the previous or the next word.
+
+    Longer words take longer to read, so times should correlate best with their own word's length.
+    """
     warnings = []
     for language, words in corpus.words.groupby("language", sort=False):
         readings = corpus.readings

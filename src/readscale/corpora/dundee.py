@@ -1,4 +1,4 @@
-"""Dundee: each reader's fixations in time order, and the words of the texts."""
+"""This module reads the Dundee corpus: each reader's fixations, and the words of the texts."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -16,7 +16,7 @@ from readscale.corpora.tabular.texts import with_keys
 from readscale.errors import ReadscaleError
 
 EVENT_HEADER = "WORD TEXT LINE OLEN WLEN XPOS WNUM FDUR OBLP WDLP LAUN TXFR"
-# The fields that are used, by their place, and how many there are.
+# For each kind of file, these give the index of each field that is used, and the number of fields.
 EVENT_FIELDS, EVENT_WIDTH = {"position": 6, "fixation": 7}, 12
 WORD_FIELDS, WORD_WIDTH = {"text": 1, "screen": 2, "line": 3, "segment": 4, "position": 12}, 14
 MOST_MISMATCHES = 0.01
@@ -53,9 +53,11 @@ def read(files: Mapping[str, Path], languages: Sequence[str], layout: Layout) ->
 
 
 def _by_number(events: pd.DataFrame, words: pd.DataFrame, account: Account) -> pd.DataFrame:
-    """Match events with words by their numbers, as events cut long words and respell quotes.
+    """Give each event the spelling of the word that has its number.
 
-    If many differ even in their letters, the numbers cannot be trusted, and the run will stop.
+    The event files cut long words short and respell quotes. If many events differ from their words
+    even in their letters, the numbers cannot be trusted. The events are then returned unchanged,
+    and a later check stops the run.
     """
     keys = ["text", "position"]
     listed = words.drop_duplicates(keys)[[*keys, "word"]].astype({"text": "str", "word": "str"})

@@ -1,4 +1,4 @@
-"""Reading measures from sequences of fixations."""
+"""This module computes reading measures, such as gaze duration, from sequences of fixations."""
 
 import numpy as np
 import pandas as pd
@@ -9,10 +9,11 @@ TRIAL = ["language", "text", "reader"]
 
 
 def measure_fixations(fixations: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
-    """A row for every word of every text that a reader read.
+    """Compute the measures, with a row for every word of every text that each reader read.
 
-    A trial's fixations are together and in order. A word is read on the first pass only if no
-    later word has been fixated. A fixation off the words ends a run, and counts towards go-past.
+    The fixations of a trial must be in consecutive rows, in order of time. A word is read on the
+    first pass only if no later word has been fixated. A fixation outside the words ends a run of
+    fixations on one word, and counts towards the go-past time. For example:
 
         fixated    1    2    2    off  1    2    4    3
         ms         200  150  100  50   120  80   210  90

@@ -1,4 +1,7 @@
-"""The corpus formats. A format is a module with `read(files, languages, layout) -> Corpus`."""
+"""This module lists the corpus formats.
+
+Each format is a module with a function `read(files, languages, layout) -> Corpus`.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,7 +11,7 @@ from readscale.measures import EYE_MEASURES, MEASURES
 TABLE_SUFFIXES = ("csv", "tsv", "txt", "xlsx", "xls", "ods", "parquet", "rda", "rdata", "rds", "gz")
 USUAL_EYE_MEASURES = ("first_fixation", "gaze", "go_past", "total")
 MECO_LANGUAGES = ("nl", "en", "et", "fi", "de", "el", "he", "it", "ko", "no", "ru", "es", "tr")
-# Their means come from another table, which has none that leave skips out.
+# The means of these languages come from another table, which always counts a skip as 0 ms.
 MECO_ZERO_ONLY = ("et", "no")
 
 
@@ -16,9 +19,9 @@ MECO_ZERO_ONLY = ("et", "no")
 class Format:
     module: str
     measures: Sequence[str]
-    roles: Callable[[Sequence[str]], list[str]] | None = None  # its pinned files, by languages
-    patterns: Sequence[str] = ()  # its files in a user's folder
-    languages: Sequence[str] = ()  # if it holds several
+    roles: Callable[[Sequence[str]], list[str]] | None = None  # names the pinned files needed
+    patterns: Sequence[str] = ()  # match its files in a user's folder
+    languages: Sequence[str] = ()  # given only if it holds several
     same_words_as: str | None = None  # a format whose published scores serve this one too
     # The languages or measures whose only means count a skip as 0 ms.
     only_with_skips_as_zero: Sequence[str] = ()

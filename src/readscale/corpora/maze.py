@@ -1,4 +1,7 @@
-"""Ibex's A-Maze results, as in Natural Stories Maze: words are numbered within sentences."""
+"""This module reads Ibex's A-Maze results, in the layout of Natural Stories Maze.
+
+Words are numbered within each sentence, and not within the text.
+"""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path

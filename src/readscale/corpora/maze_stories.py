@@ -1,6 +1,7 @@
-"""This module reads Boyce & Levy's Maze times for Natural Stories, as others filtered them.
+"""This module reads Boyce & Levy's Maze times for Natural Stories, in a filtered re-release.
 
-The table of times has keys but no words. A file of their scores lists the keys in text order.
+The table of times identifies each word by a key, and does not spell it. A file of scores from the
+same release lists those keys in text order.
 """
 
 from collections.abc import Mapping, Sequence

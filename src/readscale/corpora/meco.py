@@ -1,4 +1,4 @@
-"""MECO L1: published word means, placed in the publisher's full texts."""
+"""This module reads published word means for MECO L1, and places them in the full texts."""
 
 import math
 from collections import Counter
@@ -23,7 +23,8 @@ from readscale.languages import LANGUAGE_NAMES
 from readscale.text import text_from_words
 
 MEASURE_COLUMNS = {"first_fixation": "firstfix_rt", "gaze": "gaze_rt", "total": "total_rt"}
-# In the Estonian and Norwegian tables. Their times go with word.y; word.x is often another word.
+# The Estonian and Norwegian tables use these column names. Their times belong to word.y, and
+# word.x is often a different word.
 LATER_NAMES = {"sample_id": "trialid", "word_id": "ianum", "word.y": "ia"}
 AREA_KEY = ["text", "area"]
 
@@ -62,7 +63,8 @@ def _means(path: Path) -> pd.DataFrame:
     means = pd.DataFrame(
         {"text": table["trialid"], "area": numbers(table["ianum"]), "ia": table["ia"], **times}
     )
-    if "log_freq" in table:  # Estonian's, which wordfreq lacks: the natural log of a count
+    # wordfreq lacks Estonian, but its table has the natural log of each word's count.
+    if "log_freq" in table:
         means["frequency"] = -numbers(table["log_freq"]) / math.log(2)
     return means.drop_duplicates()  # one table repeats each word for every model that scored it
 
@@ -91,10 +93,11 @@ def _words(areas: pd.DataFrame, passages: pd.Series, language: str) -> pd.DataFr
 def cut_into_areas(
     passage: str, areas: Sequence[str]
 ) -> tuple[list[str], list[str], list[int | None]]:
-    """The passage's units, the separator after each, and its area if it has one.
+    """Split a passage into words, so that each interest area is one word.
 
-    A unit is spelt as its area is: in the publisher's file, some passages have their first
-    double quote moved to their end.
+    Return the words, the separator after each, and the index of each word's area or None. A word
+    takes its area's spelling, because in the publisher's file some passages have their first double
+    quote moved to their end.
     """
     spaced = passage.split(" ")
     located = {span: index for index, span in enumerate(locate(areas, spaced)) if span}
@@ -103,7 +106,7 @@ def cut_into_areas(
     offsets = [offset for offset, character in enumerate(passage) if letters(character)]
 
     def offset_of(cut: int) -> int:
-        """A cut falls after the space between two letters, if there is one."""
+        """Convert a count of letters to an offset in the passage, after any space at that point."""
         if cut in (0, len(offsets)):
             return 0 if cut == 0 else len(passage)
         space = passage.rfind(" ", offsets[cut - 1], offsets[cut])

@@ -1,4 +1,4 @@
-"""MECO's own release: every reader's times, in several languages."""
+"""This module reads MECO's own release, which has every reader's times in several languages."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -14,13 +14,14 @@ from readscale.corpora.tabular.rows import Request, read_rows
 from readscale.corpora.tabular.values import labels, refuse
 from readscale.errors import ReadscaleError
 
-# MECO's samples that are not named by their language's code.
+# This gives the language of each MECO sample whose name is not its language code.
 SAMPLE_LANGUAGES = {
     **{"du": "nl", "ee": "et", "ge": "de", "gr": "el", "sp": "es", "ba": "eu", "bp": "pt"},
     **{"ch_s": "zh", "ch_t": "zh", "en_uk": "en", "ge_po": "de", "ge_zu": "de", "ic": "is"},
     **{"hi_iiith": "hi", "hi_iitk": "hi", "ru_mo": "ru", "se": "sr", "sp_ch": "es"},
 }
-# Six readers' trialid runs behind the text that they saw. itemid is right, but for these.
+# For six readers, trialid lags behind the text that they saw, so itemid is used instead.
+# In these samples, itemid needs an offset.
 ITEM_OFFSETS = {"ru": 1, "ru_mo": 1, "ba": -1}
 ROLES = ("reader", "sentence", "position", "word", *USUAL_EYE_MEASURES)
 OWN_COLUMNS = {"label/sample": ["lang"], "trial": ["trialid"], "item": ["itemid"]}
@@ -73,5 +74,5 @@ def _repaired(rows: pd.DataFrame, account: Account) -> pd.DataFrame:
 
 
 def _is_chinese(words: pd.Series) -> pd.Series:
-    """In the simplified-Chinese materials, * marks the end of a word."""
+    """Find the words with Chinese characters. In simplified Chinese, MECO ends a word with *."""
     return words.str.contains("[\u4e00-\u9fff]")

@@ -1,4 +1,7 @@
-"""Michaelov et al. (2024) key a word by its document, its sentence and its place in that."""
+"""This module converts the word keys of Michaelov et al. (2024) to texts and positions.
+
+They identify a word by its document, its sentence and its position in that sentence.
+"""
 
 import pandas as pd
 

@@ -1,4 +1,4 @@
-"""Natural Stories: the publisher's word means, every reader's times, and its parses."""
+"""This module reads Natural Stories: its word means, every reader's times, and its parses."""
 
 import csv
 import re
@@ -70,8 +70,11 @@ def _keyed(table: pd.DataFrame, position: str) -> pd.DataFrame:
 
 
 def _syntax(parses: Path) -> pd.DataFrame:
-    """By text and position: the `sentence`; and the `tag`, `relation` and `head_offset` of the
-    word's main token, which is the last whose head lies outside the word, punctuation aside."""
+    """Read each word's `sentence`, `tag`, `relation` and `head_offset`, by text and position.
+
+    A word may have several tokens in the parse. Its values come from the last token that is not
+    punctuation and whose head lies outside the word.
+    """
     tokens = []
     for index, sentence in enumerate(parses.read_text(encoding="utf-8").split("\n\n")):
         rows = [line.split("\t") for line in sentence.splitlines() if "TokenId=" in line]

@@ -12,14 +12,17 @@ from ftfy.badness import is_bad
 from readscale.corpora.tabular.account import Account
 from readscale.corpora.tabular.values import place, refuse
 
-# A mean sentence is implausible outside this range of words, and any one beyond the last figure.
+# In words, these are the plausible limits of the mean sentence length, and of any one sentence.
 SHORTEST_MEAN, LONGEST_MEAN, LONGEST = 2, 50, 200
 
 
 def check_texts(
     rows: pd.DataFrame, shown: pd.DataFrame, words: pd.DataFrame, account: Account
 ) -> None:
-    """Refuse texts that nobody read, and warn of doubtful ones. `shown` is indexed as `words`."""
+    """Refuse texts that no reader saw, and warn about doubtful ones.
+
+    `shown` and `words` must have the same index.
+    """
     sentence = words.groupby(["text", "sentence"], sort=False).ngroup()
     placed = rows.filter(["token", "reader", "label/version"])[rows["token"] >= 0]
     if "reader" in rows:
@@ -100,7 +103,7 @@ def _odd_words(shown: pd.DataFrame) -> Iterator[str]:
 
 
 def _partial_texts(shown: pd.DataFrame) -> Iterator[str]:
-    """Compare the words with a column that spells their whole sentence or text."""
+    """Warn if words are missing, judging by a column that spells out the whole sentence or text."""
 
     def letters(texts: pd.Series) -> pd.Series:
         return texts.str.casefold().str.replace("%2c", "").map(lambda t: re.sub(r"[\W_]", "", t))

@@ -22,7 +22,7 @@ from readscale.corpora.tables import (
 )
 from readscale.text import text_from_string
 
-# For each way of counting skips: the table's column of words, and its measures.
+# There is a table for each way of counting skips. These are its word column and its measures.
 TABLES = {
     "zero": (
         "word",
@@ -30,7 +30,7 @@ TABLES = {
     ),
     "excluded": ("Region", {"FirstFixationDuration": "first_fixation", "DwellTime": "total"}),
 }
-# Rows that are out of order are placed only where this many in a row match.
+# Rows that are out of order are placed only if this many consecutive ones match.
 SHORTEST_MOVED_RUN = 3
 
 
@@ -39,7 +39,7 @@ def read(files: Mapping[str, Path], languages: Sequence[str], _layout: Layout) -
     items = read_delimited(files["texts"], ["item_id", "text"], sep="\t")
     passages = dict(zip(items["item_id"], items["text"], strict=True))
     words = words_table(language, {name: text_from_string(text) for name, text in passages.items()})
-    # A text's first word has no time, so it must not attract a row that is spelt alike.
+    # A text's first word has no time, so a row with the same spelling must not be placed there.
     timed = words["word"][words["position"] > 1]
     readings, repairs = [], {}
     for skips, (column, measures) in TABLES.items():
@@ -53,7 +53,10 @@ def read(files: Mapping[str, Path], languages: Sequence[str], _layout: Layout) -
 
 
 def _place(rows: pd.Series, words: pd.Series) -> dict[int, int]:
-    """Map the index of each row to that of its word: first in order, then the rows left over."""
+    """Map the index of each row to the index of its word.
+
+    A first pass matches the rows that are in text order. A second matches runs of the rest.
+    """
     places: dict[int, int] = {}
     for shortest in (1, SHORTEST_MOVED_RUN):
         left, free = rows.drop(list(places)), words.drop(list(places.values()))

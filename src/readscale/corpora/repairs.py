@@ -13,7 +13,7 @@ WAS_SPLIT = "was_split"
 
 
 def with_texts_by_spelling(rows: pd.DataFrame, account: Account) -> pd.DataFrame:
-    """Number the texts where only trials are known. Trials with the same words are one text."""
+    """Number the texts of a table that has only trials. Trials with the same words are one text."""
     keys = [rows[key] for key in ("reader", "label/trial") if key in rows]
     in_order = rows.sort_values("position", kind="stable") if "position" in rows else rows
     spelt = in_order["word"].astype("str").groupby(keys, observed=True).transform(" ".join)
@@ -53,7 +53,10 @@ def with_compounds_whole(rows: pd.DataFrame, account: Account) -> pd.DataFrame:
 def with_labels_mended(
     rows: pd.DataFrame, shown: pd.DataFrame, layout: Layout, account: Account
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Take the blank areas out of the texts. A row on one gets the `token` −1."""
+    """Remove blank interest areas from the texts, and split labels that two areas share.
+
+    A row that was on a blank area gets the `token` −1.
+    """
     words = shown["word"]
     if layout.doubled_labels:
         is_first = (words == words.groupby(shown["text"], observed=True).shift(-1)) & (

@@ -1,4 +1,7 @@
-"""Simulated readers of the artificial languages, who slow down by a known amount for each bit."""
+"""This module simulates readers of the artificial languages.
+
+They slow down by a known amount for each bit of surprisal, so a regression can be checked.
+"""
 
 import random
 from collections.abc import Mapping, Sequence

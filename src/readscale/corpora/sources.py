@@ -1,4 +1,7 @@
-"""Gets files: the user's own, or pinned ones from READSCALE_MIRROR or the network."""
+"""This module finds a study's files: the user's own, or ones that are pinned by a checksum.
+
+A pinned file comes from the folder that READSCALE_MIRROR names, or else from the network.
+"""
 
 import hashlib
 import os
@@ -23,9 +26,9 @@ MIRROR = "READSCALE_MIRROR"
 
 
 class Source(Schema):
-    path: str  # inside a mirror, unless it is local
+    path: str  # relative to a mirror's folder, unless `local` is set
     sha256: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")] | None = None
-    md5: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")] | None = None  # if no other is known
+    md5: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")] | None = None  # if no sha256 is known
     local: bool = False
     url: str | None = None
     pip: str | None = None  # a requirement whose wheel is the file
@@ -50,7 +53,7 @@ class Source(Schema):
 
 
 class TextFile(Source):
-    """This is a file of training text. One that the catalogue pins may name its layout."""
+    """This is a file of training text. If it comes from the catalogue, it may name its layout."""
 
     layout: str | None = None
 
@@ -64,7 +67,10 @@ def local_source(path: Path) -> Source:
 def list_files(
     names: Sequence[str], patterns: Sequence[str], but: str | None = None
 ) -> dict[str, Path]:
-    """The files that paths, folders or wildcards stand for, by their names in a common folder."""
+    """Expand paths, folders and wildcards into files, leaving out the file `but`.
+
+    Each file's key is its path from the deepest folder that holds them all.
+    """
     found, other = [], but and Path(but).expanduser().resolve()
     for name in names:
         path = Path(name).expanduser()
@@ -97,7 +103,10 @@ def file_digest(path: Path, algorithm: str = "sha256") -> str:
 
 
 def fetch(source: Source, downloads: Path) -> Path:
-    """A local file with the pinned checksum."""
+    """Return the path of a local copy of the source, downloading and unpacking it if necessary.
+
+    The file must have the pinned checksum.
+    """
     if source.local:
         path = Path(source.path).expanduser()
         if source.mismatch(path):
@@ -108,7 +117,8 @@ def fetch(source: Source, downloads: Path) -> Path:
         return path
     extracted = downloads / f"{source.checksum[:16]}-{Path(source.member).name}"
     downloads.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(".partial", ".", downloads) as folder:  # others may be reading
+    # Unpack elsewhere and then rename, since another process may be reading the file.
+    with tempfile.TemporaryDirectory(".partial", ".", downloads) as folder:
         if not _extract(path, source.member, scratch := Path(folder, "member")):
             raise ReadscaleError(
                 f"{source.path} is no zip, tar or 7z archive with {source.member}."
@@ -118,7 +128,10 @@ def fetch(source: Source, downloads: Path) -> Path:
 
 
 def _extract(archive: Path, member: str, target: Path) -> bool:
-    """The archive's own paths never decide where anything is written."""
+    """Copy one member of an archive to `target`, and return whether the archive had it.
+
+    The paths inside the archive never decide where anything is written.
+    """
     if zipfile.is_zipfile(archive):
         with zipfile.ZipFile(archive) as zipped:
             if member in zipped.namelist():

@@ -1,4 +1,4 @@
-"""The two tables that carry every corpus, and the checks that they must pass."""
+"""This module defines the tables that hold a corpus, and the checks that they must pass."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,14 +17,18 @@ WORD_KEY = ["language", "text", "position"]
 
 @dataclass(frozen=True)
 class Corpus:
-    """words: language, text, sentence, position, word, separator and annotations, in text order.
+    """A corpus is a table of words and a table of reading times, with notes on how they were read.
 
-    readings: language, text, position, reader, skips, a column per measure and covariates.
-    A skipped word's time is missing. Published means have no reader, and `skips` says whether
-    they counted a skip as `zero` or left it `excluded`.
+    `words` is in text order. Its columns are language, text, sentence, position, word, separator
+    and any annotations.
 
-    fixations, where the source has them: language, text, reader, position (missing off the
-    words), duration and onset, in the order that each reader made them.
+    `readings` has language, text, position, reader, skips, a column for each measure, and any
+    covariates. A skipped word's time is missing. Published means have no reader, and `skips` says
+    whether they counted a skip as `zero` or left it `excluded`.
+
+    `fixations` exists only if the source has them, and is in the order that each reader made them.
+    Its columns are language, text, reader, position, duration and onset. The position is missing
+    for a fixation outside the words.
     """
 
     words: pd.DataFrame
@@ -38,7 +42,7 @@ class Corpus:
 
 
 def read_delimited(path: Path, needed: Sequence[str], **options: Any) -> pd.DataFrame:
-    """Every cell as the text that it holds, so that the words `null` and `NA` stay words."""
+    """Read a delimited file with every cell as text, so that the words `null` and `NA` survive."""
     try:
         table = pd.read_csv(path, dtype=str, keep_default_na=False, **options)
     except ValueError as error:
@@ -87,7 +91,11 @@ def readings_table(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
 
 
 def check(corpus: Corpus) -> Corpus:
-    """For readers of a fixed layout. The table reader checks as it goes, and names rows."""
+    """Return the corpus, or raise an error if its words or times are inconsistent.
+
+    Formats with a fixed layout call this. The `table` format makes its own checks as it reads, so
+    that it can name the faulty row.
+    """
     words, readings = corpus.words, corpus.readings
     _refuse(words, words.duplicated(WORD_KEY), "two different words at one position")
     _refuse(words, words["word"].str.strip() == "", "a blank word")
@@ -108,7 +116,11 @@ def _refuse(table: pd.DataFrame, faulty: Any, fault: str) -> None:
 
 
 def word_means(readings: pd.DataFrame, measure: str, skips: str) -> pd.Series:
-    """A time per word: the published mean if there is one that counts skips this way."""
+    """Give each word's mean time.
+
+    Published means are used if they count skips as `skips` asks. Otherwise the readers' times are
+    averaged.
+    """
     is_mean = readings["reader"].isna()
     published = readings[is_mean & (readings["skips"].isna() | (readings["skips"] == skips))]
     if len(published):
@@ -122,13 +134,13 @@ def word_means(readings: pd.DataFrame, measure: str, skips: str) -> pd.Series:
 
 
 def with_skips(times: pd.Series, measure: str, skips: str) -> pd.Series:
-    """Readers' times as a protocol counts them. Only the eyes can skip a word."""
+    """Replace missing times with 0 if `skips` is "zero". Only eye-tracking measures have skips."""
     return times.fillna(0) if skips == "zero" and measure in EYE_MEASURES else times
 
 
 def times_of_words(
     words: pd.DataFrame, readings: pd.DataFrame, measure: str, skips: str
 ) -> pd.Series:
-    """`word_means` in the order of `words`, missing for a word that has none."""
+    """Give `word_means` in the order of `words`. A word without a mean gets a missing value."""
     keys = pd.MultiIndex.from_frame(words[WORD_KEY])
     return word_means(readings, measure, skips).reindex(keys).set_axis(words.index)

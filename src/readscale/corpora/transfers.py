@@ -16,7 +16,7 @@ from urllib3.util import Retry
 from readscale.console import progress
 from readscale.errors import ReadscaleError
 
-# A busy server is asked again, after as long as it says or else after a growing pause.
+# A busy server is tried again after the delay that it asks for, or else after a growing pause.
 RETRY = Retry(
     status=5,
     connect=0,
@@ -49,7 +49,10 @@ def download_url(url: str, output: Path) -> None:
 
 
 def download_wheel(requirement: str, output: Path) -> None:
-    """Have pip fetch a wheel, so that its index, proxy and certificates apply. It installs none."""
+    """Download a wheel without installing it.
+
+    pip does the work, so that the user's index, proxy and certificates apply.
+    """
     if not find_spec("pip"):
         raise ReadscaleError(
             f"{requirement} is downloaded with pip, and this Python has no pip. "

@@ -1,4 +1,7 @@
-"""Reads a user's file of words to score: a passage a line, or a table with a word a row."""
+"""This module reads a user's file of words to score.
+
+The file is either plain text with one passage on each line, or a table with one word in each row.
+"""
 
 import re
 from dataclasses import replace
@@ -26,7 +29,7 @@ ROLES = ("text", "sentence", "position", "word", "separator")
 def read_words(
     path: Path, language: str, separator: str, **settings: Any
 ) -> tuple[pd.DataFrame, list[Text]]:
-    """The `text` and `position` of every word, and the texts that the words make up."""
+    """Return a table of each word's `text` and `position`, and the texts that they make up."""
     layout = Layout.parse({"separator": separator, **settings})
     if path.suffix.lower()[1:] in set(TABLE_SUFFIXES) - {"txt"}:
         return _read_table(path, language, layout)
@@ -43,7 +46,7 @@ def read_words(
     if note := encoding_note(encoding):
         warn(f"{path}: {note}.")
 
-    # Numbered by line, so that a blank line shifts nothing.
+    # Texts are numbered by their line in the file, so a blank line does not renumber the rest.
     lines = {
         n: line for n, line in enumerate(normalize("NFC", content).split("\n"), 1) if line.strip()
     }
@@ -59,7 +62,7 @@ def read_words(
 def read_rows_of_words(
     path: Path, language: str, layout: Layout
 ) -> tuple[pd.DataFrame, list[Text], pd.Series]:
-    """Read a table as `read_words` does, and give the index of each row's word, by row number."""
+    """Read a table as `read_words` does, and also map each row number to the index of its word."""
     account = Account()
     roles = [*ROLES, *layout.experiment_roles]
     request = Request(roles, [["word"]], layout, language)

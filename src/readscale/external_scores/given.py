@@ -1,4 +1,4 @@
-"""This module reads a user's own surprisals or cloze probabilities, which stand as a model."""
+"""This module reads a user's own surprisals or cloze probabilities, to use in place of a model."""
 
 import math
 from dataclasses import replace
@@ -18,7 +18,7 @@ from readscale.external_scores.release import GivenScores
 from readscale.external_scores.tokens import charge_to_words
 from readscale.spreadsheet import unguarded
 
-# What turns each unit into bits, or into a probability.
+# Multiplying by its factor turns a unit into bits, or into a probability.
 FACTORS = {"bits": 1, "nats": 1 / math.log(2), "probability": 1, "percent": 0.01}
 FACTORS |= {"log_probability": -1 / math.log(2), "log10_probability": -math.log2(10)}
 ROLES = ("text", "sentence", "position", "word", "token", "score")
@@ -27,7 +27,7 @@ ROLES = ("text", "sentence", "position", "word", "token", "score")
 def given_scores(
     settings: GivenScores, file: Path | None, words: pd.DataFrame
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
-    """Give a row for each word of one language, and a record of what is known of the scores."""
+    """Return a score for each word of one language, and a record of what is known about them."""
     notes: list[str] = []
     if file is None:
         rows = words.assign(
@@ -124,7 +124,7 @@ def _restarts(rows: pd.DataFrame) -> bool:
 
 
 def _keyed_like(rows: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
-    """Key the words by the numbers in the corpus's file, if the rows can give those too."""
+    """Number the words as the corpus's own file does, if the rows can be keyed that way."""
     if "given_part" in words and ("sentence" in rows or not words["given_part"].any()):
         return words.assign(part=words["given_part"], position=words["given_position"])
     return words.assign(part=0)

@@ -1,7 +1,8 @@
-"""Each function here reads one published format, as a row per scored piece of text.
+"""Each function here reads one format of published scores.
 
-The rows are in text order and in bits. Their columns are text, uncorrected, and the piece or
-else its position; and where the release has them, corrected, tokens and shannon_sum.
+It returns a row for each scored piece of text, in text order, with the scores in bits. The columns
+are `text`, `uncorrected`, and either `piece` (its spelling) or `position`. Some releases also have
+`corrected`, `tokens` or `shannon_sum`.
 """
 
 import csv
@@ -47,7 +48,7 @@ def kuribayashi(files: Mapping[str, Path], _model: str, to_bits: float) -> pd.Da
 
 
 def michaelov(files: Mapping[str, Path], _model: str, to_bits: float) -> pd.DataFrame:
-    """Read scores that have keys but no words. Provo's keys are spelt out in a second file."""
+    """Read scores that identify words only by keys. For Provo, a second file spells the words."""
     rows = read_delimited(files["scores"], ["Surprisal", "NumTokens"], sep="\t")
     if "words" in files:
         marked = "FullSentence_DocLevelMarked"

@@ -1,4 +1,4 @@
-"""This module gives published scores to the words that they were computed for, and no others."""
+"""This module matches published scores to a corpus's words. A word with no match gets no score."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -42,7 +42,7 @@ def published_scores(
 
 
 def match_to_words(pieces: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
-    """Sum the numeric columns of `pieces` by word. A word that is spelt otherwise gets none."""
+    """Sum the numeric columns of `pieces` by word. A word that they spell differently gets NaN."""
     pieces, words = pieces.reset_index(drop=True), words.reset_index(drop=True)
     if "position" in pieces:
         owner = _by_position(pieces, words)
@@ -55,7 +55,7 @@ def match_to_words(pieces: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
 
 
 def _by_position(pieces: pd.DataFrame, words: pd.DataFrame) -> pd.Series:
-    """Place scores that have no spelling. Every text must then be of the corpus's length."""
+    """Match scores that have no spelling by their position. The texts' lengths must all agree."""
     lengths = [table.groupby("text")["position"].max().to_dict() for table in (pieces, words)]
     if lengths[0] != lengths[1]:
         raise ReadscaleError("The published scores are for texts of other lengths than these.")

@@ -1,4 +1,4 @@
-"""This module charges the scores of another tool's tokens to the words that they spell."""
+"""This module turns another tool's scores for tokens into scores for the corpus's words."""
 
 import re
 import unicodedata
@@ -16,13 +16,16 @@ from readscale.errors import ReadscaleError
 BYTE_TOKEN = r"<0x[0-9A-F]{2}>"
 SPECIAL_TOKEN = r"\s*(<(?!0x)\S+>|\[[A-Z]{3}\])"
 UNKNOWN_TOKEN = r"(?i:\s*(<unk\S*>|\[unk\]))|UNK(-\S+)?"
-# What tokenizers write in place of a character, or add to mark a part of a word.
+# Tokenizers write these in place of a character, or add these to mark a part of a word.
 RESPELLINGS = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "``": '"', "''": '"'}
 PART_MARKS = r"^##(?=.)|^[Ġ▁]|(?<=.)(</w>|@@)$"
 
 
 def charge_to_words(rows: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
-    """Sum tokens by word. A word has no score if a token of it is unknown, or spans two words."""
+    """Sum the tokens' scores by word.
+
+    A word gets no score if one of its tokens is unknown to the model, or runs into another word.
+    """
     tokens = rows["token" if "token" in rows else "word"].astype("str")
     letters = ["".join(word.split()) for word in words["word"]]
     text = "".join(letters)
@@ -75,7 +78,7 @@ def _refuse_misfit(
     fitted: int,
     rest: str,
 ) -> None:
-    """Name the first token that fits neither exactly nor loosely."""
+    """Raise an error at the first token that fails to match the text, even loosely."""
     agreed = _agreement(pieces, whole)
     exact = int((np.cumsum(list(map(len, pieces))) <= agreed).sum())
     if exact >= fitted:
@@ -89,7 +92,7 @@ def _refuse_misfit(
 
 
 def _plain(token: str) -> str:
-    """Spell a token or a word without what tokenizers change: case, accents and kinds of quote."""
+    """Normalise a token or word in the ways that tokenizers do: case, accents and quotes."""
     plain = re.sub(PART_MARKS, "", token.strip()).casefold()
     for written, meant in RESPELLINGS.items():
         plain = plain.replace(written, meant)
@@ -98,7 +101,7 @@ def _plain(token: str) -> str:
 
 
 def _ends_of_tokens(tokens: Sequence[str | None], words: Sequence[str]) -> np.ndarray:
-    """Find where each token ends in the joined words, as far as they fit.
+    """Find where each token ends in the joined words, stopping at the first that does not match.
 
     An unknown token is None, and may stand for any part of one word.
     """

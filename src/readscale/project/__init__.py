@@ -1,1 +1,1 @@
-"""This package holds what the commands for a project do, apart from the stages."""
+"""This package implements the commands that work on a project, other than the pipeline's stages."""

@@ -13,7 +13,7 @@ from readscale.results import IDENTITY
 from readscale.tracking.runs import query_runs
 from readscale.tracking.store import connect
 
-# Runs that agree in these are of the same cell, though its model may have changed in between.
+# Runs that agree in these columns are runs of the same cell, even if its model has changed.
 SAME_CELL = [name for name in IDENTITY if name not in ("parameters", "training_tokens")]
 
 
@@ -27,7 +27,7 @@ def compare(condition: str, studies: list[str], output: Path) -> None:
         matching = query_runs(tracker, condition, studies)
     if not matching:
         raise ReadscaleError("No run in MLflow meets that filter. `dvc repro` logs a study's.")
-    # Of a cell's runs the last one counts: the checked-out study's, or else the newest.
+    # If a cell has several runs, the checked-out study's is used, or else the newest.
     matching.sort(key=lambda checksum_and_run: checksum_and_run[0] in checked_out)
     runs = list({tuple(run.get(key) for key in SAME_CELL): run for _, run in matching}.values())
 

@@ -1,7 +1,7 @@
 """`readscale doctor` checks in about a minute what could stop a long run.
 
-It tries the device, the hub, and each source that the study in this folder has yet to read. It
-downloads no weights unless a model is named.
+It tests the GPU or CPU, the Hugging Face hub, and each source that the study in this folder has yet
+to read. It downloads no weights unless a model is named.
 """
 
 import shutil
@@ -27,7 +27,7 @@ Check = tuple[str, Callable[[], str]]
 
 
 def examine(model: str | None) -> Iterator[tuple[bool, str]]:
-    """Run every check, and yield whether it passed with what it found."""
+    """Run every check. For each, yield whether it passed and a line that says what it found."""
     for name, check in _checks(model):
         try:
             yield True, f"{name}: {check()}"

@@ -10,7 +10,7 @@ from readscale.pipeline import folders
 from readscale.pipeline.stage import Download
 from readscale.scoring.hub import HubModel, download_size
 
-AT_ONCE = 8  # questions to the hub
+AT_ONCE = 8  # the number of parallel requests to the hub
 
 
 def model_sizes(downloads: Iterable[Download]) -> dict[HubModel, int | None]:

@@ -1,4 +1,4 @@
-"""`readscale experiments` turns the table of `dvc exp show` on its side, so that it fits a screen.
+"""`readscale experiments` transposes the table of `dvc exp show`, so that it fits a screen.
 
 DVC gives every metric, param and dependency a column. Here each cell has a row instead.
 """
@@ -25,7 +25,7 @@ Leaves = dict[tuple[str, ...], Any]  # the values of nested mappings, by the key
 
 @dataclass(frozen=True)
 class State:
-    """This is the workspace, a commit or an experiment."""
+    """A state holds the params and metrics of the workspace, of a commit or of an experiment."""
 
     name: str
     params: Leaves

@@ -1,4 +1,4 @@
-"""`readscale init` makes a project with this repository's pipeline, which the wheel carries."""
+"""`readscale init` makes a new project from the pipeline files that come with the package."""
 
 import io
 import subprocess
@@ -16,7 +16,7 @@ from readscale.pipeline.code_digests import PACKAGE
 # pyproject.toml copies these and studies/ into the wheel.
 FILES = ("dvc.yaml", ".gitignore", ".dvcignore", ".dvc/.gitignore")
 PIPELINE = Path("dvc.yaml")
-# The repository's own may name a remote.
+# The repository's own DVC config is not copied, because it may name a remote.
 DVC_CONFIG = "[core]\n    analytics = false\n    check_update = false\n"
 
 
@@ -60,7 +60,7 @@ def warn_if_outdated() -> None:
 
 
 def upgrade(root: Path) -> list[str]:
-    """Rewrite the outdated stages, and name them. The user's own stages and comments stay."""
+    """Rewrite the outdated stages and return their names. The user's stages and comments stay."""
     stages, yaml, text = outdated_stages(root), YAML(), io.StringIO()
     if stages:
         yaml.indent(mapping=2, sequence=4, offset=2)

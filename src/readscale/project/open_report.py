@@ -71,7 +71,10 @@ def open_report(project: str | os.PathLike[str] = ".") -> Report:
 
 
 def _summaries_if_finished(checksums: list[str]) -> dict[str, object]:
-    """Give the corpora's summaries, unless the findings could be those of other results."""
+    """Return the corpora's summaries, after checking that the last run finished.
+
+    If it did not, the findings on disk could come from other results than the current ones.
+    """
     if folders.RUN_LIST.is_file() and folders.REPORT_SOURCE.is_file():
         run_list = json.loads(folders.RUN_LIST.read_bytes())
         is_drawn = json.loads(folders.REPORT_SOURCE.read_bytes())["run_list"] == digest(run_list)

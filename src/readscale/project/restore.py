@@ -1,4 +1,4 @@
-"""`readscale restore` gets the very files of an MLflow run back from DVC's cache or remote."""
+"""`readscale restore` gets the exact files of an MLflow run back from DVC's cache or remote."""
 
 import json
 import subprocess
@@ -29,7 +29,7 @@ def restore(run_id: str, output: Path) -> list[Path]:
         if (output / path).exists():
             raise ReadscaleError(f"{output / path} is there already. Name another --output.")
 
-    # DVC reads no .dvc file that git ignores, so this folder is in plain sight.
+    # DVC skips any .dvc file that git ignores, so this folder cannot go in an ignored place.
     with tempfile.TemporaryDirectory(prefix="restoring-", dir=".") as folder:
         outs = [{"md5": md5, "hash": "md5", "path": str(n)} for n, md5 in enumerate(files.values())]
         (wanted := Path(folder, "run.dvc")).write_text(json.dumps({"outs": outs}))

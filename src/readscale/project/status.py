@@ -28,8 +28,8 @@ INPUT_NAMES = {
 class Survey:
     plan: Plan
     cells: dict[tuple[str, str], str]  # by stage and label: why it is stale, or "" if it is ready
-    downloads: list[Download]  # what the stale cells read, some of which may be at hand
-    needs: list[str]  # what cannot be had
+    downloads: list[Download]  # what the stale cells read, which may be downloaded already
+    needs: list[str]  # what the study needs but cannot get
 
 
 def survey() -> Survey:
@@ -63,7 +63,11 @@ def describe() -> Iterator[str]:
 
 
 def _why_stale(stage: Stage[Any, Any], key: Any, path: Path, causes: dict[Path, str]) -> str:
-    """Give the reason why an artifact is stale, or else add it to the stage's inputs."""
+    """Say why an artifact is stale, or return "" if it is ready.
+
+    A ready artifact is added to the stage's inputs, unless it is a result, for later stages to
+    read.
+    """
     try:
         artifact = stage.artifact(key)
     except Unreadable as waiting:

@@ -14,7 +14,10 @@ from readscale.tracking.view import view_page
 
 
 def serve(port: int) -> None:
-    """Serve MLflow's pages until the user stops it. A server has its own, so name those."""
+    """Serve MLflow's pages until the user stops it.
+
+    If the project logs to an MLflow server, just print the address of that server's pages.
+    """
     uri = tracking_uri(folders.local())
     page = _update_store()
     if uri.startswith(("http://", "https://")):
@@ -26,14 +29,14 @@ def serve(port: int) -> None:
 
 
 def _announce(server: str, page: str) -> None:
-    """Print the address. `say` would take the view's key for a password, and hide it."""
+    """Print the address. This avoids `say`, which would hide the view's key as a secret."""
     print(f"Open {without_credentials(server).rstrip('/')}/{page}", file=sys.stderr, flush=True)
     if "?" in page:
         say('Press "Override saved view" there to keep its columns when you reload or go back.')
 
 
 def _update_store() -> str:
-    """Log what can be logged, and give the page to open."""
+    """Log the study's results to MLflow where possible, and return the page to open."""
     page = "#/experiments"
     try:
         spec = TrackSpec.load()

@@ -1,4 +1,4 @@
-"""`readscale use` makes a ready-made study the params.yaml."""
+"""`readscale use` copies a ready-made study to params.yaml, which makes it the current study."""
 
 import subprocess
 

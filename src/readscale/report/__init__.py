@@ -1,1 +1,1 @@
-"""Tables, figures and the HTML page, from the runs of a study."""
+"""This package makes a study's report from its runs: the tables, figures and HTML page."""

@@ -76,7 +76,11 @@ def _paragraph(
 
 
 def _helps(cells: pd.DataFrame) -> pd.Series:
-    """On the fitted rows even a useless predictor gains something, so its test must agree."""
+    """Say for each cell whether its ΔLL is clearly above 0.
+
+    The test must agree with the interval, because even a useless predictor gains a little on the
+    rows that it was fitted to.
+    """
     return (cells["dll_low"] > 0) & (cells["p_value"] < 0.05)
 
 
@@ -102,7 +106,7 @@ def _gain(cell: pd.Series) -> str:
 
 
 def _main_curves(peaks: pd.DataFrame | None, cells: pd.DataFrame) -> pd.DataFrame:
-    """Give each language's longest curve along perplexity, whose models share their rows."""
+    """Give, for each language, the curve of ΔLL against perplexity that has the most models."""
     if peaks is None:
         return pd.DataFrame(columns=["language", "models"])
     curves = peaks[(peaks["along"] == PERPLEXITY) & peaks["language"].isin(cells["language"])]
@@ -116,7 +120,7 @@ def _best(
     winners, scope = {}, ""
     for language, own in cells.groupby("language", sort=False):
         if own["row_set"].nunique() > 1:
-            # ΔLL on different rows do not compare, but a curve has its models on shared ones.
+            # ΔLL cannot be compared across different rows, but a curve uses only the shared rows.
             on_curve = peaks[peaks["language"] == language].get("best", pd.Series())
             if (is_best := own["name"].isin(on_curve) | own["model"].isin(on_curve)).sum() == 1:
                 own, scope = own[is_best], ", judged on the rows that the models share"
@@ -226,7 +230,7 @@ def _effects(effects: pd.DataFrame | None) -> Iterator[str]:
 
 
 def _lost_words(cells: pd.DataFrame) -> list[str]:
-    """Repeat the notes on regions that an experiment's protocol did not wholly keep."""
+    """Find the notes that say that a protocol excluded words from an experiment's regions."""
     return re.findall(r"For [^.]* excludes words of these regions: .*?\)\.", cells["notes"].iloc[0])
 
 

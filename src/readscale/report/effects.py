@@ -20,7 +20,7 @@ def effect_figures(effects: pd.DataFrame, corpus_titles: Mapping[str, str]) -> I
     for key, part in effects.groupby(["corpus", "measure", "protocol"], sort=False):
         corpus, measure, protocol = key
         part = part.assign(panel=part["first"] + " less " + part["second"])
-        # Where models' rows differ a little, the first model's stand for the readers'.
+        # The models' rows may differ a little. The observed effects use the first model's rows.
         once = part.drop_duplicates(["panel", "region"])
         predicted = _series(part, "predicted", distinct_names(part))
         points = [_series(once, "observed", OBSERVED), predicted]

@@ -66,7 +66,11 @@ def _reach_of_bars(results: pd.DataFrame, differences: pd.DataFrame | None) -> A
 
 
 def _validation_figures(results: pd.DataFrame, palette: Palette) -> Iterator[Figure]:
-    """Compare only within a family and a language, which share a tokenizer and validation text."""
+    """Describe a figure of validation perplexity for each family of trained models.
+
+    Models are compared only within a family and a language, where they share a tokenizer and a
+    validation text.
+    """
 
     def layers(points: pd.DataFrame, pen: Pen) -> list[Any]:
         titles = {"parameters": "Parameters", "ppl_validation": "Perplexity per token"}
@@ -80,7 +84,7 @@ def _validation_figures(results: pd.DataFrame, palette: Palette) -> Iterator[Fig
 
     trained = results[results["ppl_validation"].notna() & (results["kind"] != "pcfg")]
     for family, cells in trained.groupby("family", sort=False):
-        # How the corpora were scored has no part in it.
+        # Validation perplexity does not depend on how the corpora were scored.
         models = cells.drop_duplicates(["language", "model"])
         if models["model"].nunique() > 1:
             points = arrange(models.assign(context="text", boundary_correction=str(True)), AXES[0])

@@ -61,7 +61,7 @@ def chart_of(figure: Figure, style: Style) -> Any:
 
 
 def unused_settings(settings: FigureSettings, figures: Sequence[Figure]) -> Iterator[str]:
-    """Describe each name in the settings that no figure has, which is probably a slip."""
+    """Yield a message for each name in the settings that matches no figure, panel or label."""
     for name in settings.named:
         if not any(is_called(figure.name, name) for figure in figures):
             names = ", ".join(figure.name for figure in figures)
@@ -94,7 +94,7 @@ def _parts(name: str) -> list[str]:
 
 
 def _relabelled(name: Any, style: Style) -> str:
-    """Replace a whole name, or else its parts, such as the family in `gpt2, context 1`."""
+    """Apply the style's labels to a whole name, or else to its parts, as in `gpt2, context 1`."""
     parts = _parts(str(name))
     return style.labels.get(str(name), "".join(style.labels.get(part, part) for part in parts))
 
@@ -113,7 +113,7 @@ def _chosen_panels(figure: Figure, wanted: Sequence[str]) -> list[str]:
 def _drawn(
     figure: Figure, points: pd.DataFrame, style: Style, columns: int, width: float, room: float
 ) -> Any:
-    """Draw the chart with panels of some width. Its titles and legend must fit into `room`."""
+    """Draw the chart with panels `width` wide. The titles and legend must fit the width `room`."""
     size, panels = style.font_size or FONT_SIZE, list(points["panel"].unique())
     pen = _pen(figure, points, style, size)
     height = style.height or min(width * (0.67 if len(panels) == 1 else 0.75), 320)

@@ -1,4 +1,4 @@
-"""Decides which results a line may join, and what the line is called."""
+"""This module decides which results a figure may join with a line, and names each line."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,14 +11,14 @@ from readscale.results import is_corrected, is_true
 
 # A figure shows these labels by a dashed line and by hollow points.
 SHOWN_BY_STYLE = (Label.PUBLISHED, Label.OUTSIDE_LANGUAGES)
-# How a setting is named, and its usual value, which goes without saying.
+# Each setting has a phrase for the legend, and a usual value that need not be mentioned.
 SETTINGS = {
     "context": ("context {}", "text"),
     "temperature": ("temperature {}", "1.0"),
     "layer": ("layer {}", "last"),
     "dtype": ("{}", "float32"),
 }
-# What stays the same along a line of models that were trained here.
+# For each axis, these columns stay the same along a line of models that were trained here.
 TRAINED_LINES = {
     "parameters": ("kind", "data_fraction", "updates"),
     "tokens": ("architecture", "data_fraction"),
@@ -49,9 +49,12 @@ AXES = (
 
 
 def arrange(results: pd.DataFrame, axis: Axis) -> pd.DataFrame:
-    """Add `x`, `order` along it, `panel`, the legend's `series`, `line`, and `shared` settings.
+    """Add the columns that place each result in a figure.
 
-    Where no legend could hold the series, only the fullest stay, and `thinned` says which.
+    They are `x`, its `order` along the axis, `panel`, the legend's `series`, `line`, and the
+    settings that are `shared` by all the results. If there are too many series for a legend, only
+    each family's longest context, and then its most updates, are kept. `thinned` says which of
+    these was done.
     """
     points, thinned = _arrange(results, axis), list[str]()
     fullest = {
@@ -85,7 +88,7 @@ def _arrange(results: pd.DataFrame, axis: Axis) -> pd.DataFrame:
     series = series.mask(published & ~series.str.contains("published"), series + " (published)")
     shared, is_given = [], has_label(results, Label.GIVEN)
     for trait, notable in _traits(results, axis):
-        trait, notable = trait.mask(is_given), notable & ~is_given  # nothing is known of those
+        trait, notable = trait.mask(is_given), notable & ~is_given  # their settings are unknown
         if trait.nunique() <= 1:
             shared += list(trait[notable][:1])
             continue
@@ -107,7 +110,11 @@ def _arrange(results: pd.DataFrame, axis: Axis) -> pd.DataFrame:
 
 
 def _traits(results: pd.DataFrame, axis: Axis) -> Iterator[tuple[pd.Series, pd.Series]]:
-    """What must be the same along a line, in words, and where a figure should always say it."""
+    """Yield each setting that must stay the same along a line.
+
+    Each is a pair: the setting in words, and whether a figure must state it even if it never
+    varies.
+    """
     for key, (phrase, usual) in SETTINGS.items():
         if key != axis.column:
             values = results[key].astype("str").fillna(usual)
@@ -123,7 +130,7 @@ def _traits(results: pd.DataFrame, axis: Axis) -> Iterator[tuple[pd.Series, pd.S
         rule = results["context"].map(lambda context: _place_context(context)[2])
         yield rule, rule != ""
     elif axis.line_per == "family":
-        # Checkpoints make a line per model, except along size, where they make one per step.
+        # A line joins the checkpoints of one model. On the size axis, it joins those of one step.
         parts = results["model"].str.partition("@")
         is_checkpoint = (parts[1] != "") & results["kind"].isna()
         yield parts[2 if axis.name == "parameters" else 0].where(is_checkpoint, ""), never
@@ -143,7 +150,7 @@ def _in_words(key: str, value: str) -> str:
 
 
 def worth_drawing(points: pd.DataFrame, axis: Axis) -> pd.DataFrame:
-    """Leave out points with no place on the axis, and those that nothing moves along it."""
+    """Drop the points that have no value on this axis, and the lines that do not vary along it."""
     points = points[points["order"].notna()]
     if axis.line_per == "model":
         return points[points.groupby(["family", "model"])[axis.column].transform("nunique") > 1]
@@ -163,7 +170,10 @@ def common_labels(results: pd.DataFrame) -> list[str]:
 
 
 def _own_labels(results: pd.DataFrame) -> dict[str, str]:
-    """The labels that neither a line's style nor the subtitle shows go into the legend."""
+    """Map each result's labels to the text that they add to its legend entry.
+
+    Labels that the line's style or the subtitle already shows are left out.
+    """
     shown = {*SHOWN_BY_STYLE, *common_labels(results)}
     return {
         labels: "".join(f" ({label})" for label in split_labels(labels) if label not in shown)
@@ -172,7 +182,7 @@ def _own_labels(results: pd.DataFrame) -> dict[str, str]:
 
 
 def _place_context(context: str) -> tuple[str, float, str]:
-    """A context's tick, its rank, and the rule by which it was cut."""
+    """Return a context's tick label, its order on the axis, and the rule by which it was cut."""
     scope, _, rest = context.partition(":")
     length, _, erasure = (rest or scope).partition(":")
     tick = "sentence" if length == "all" else length

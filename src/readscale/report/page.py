@@ -15,7 +15,7 @@ from readscale.report.render import viewer_script
 from readscale.report.style import Figure
 from readscale.results import DATA, distinct_names, is_plain
 
-# What the table's p-values test, by the name of their test.
+# These explain the table's p-values, for each kind of test.
 TESTS = {
     "one-sided t": "p is one-sided: it asks only whether ΔLL is above 0. So it can be as low as "
     "0.025 while the interval, which is two-sided, still includes 0.",

@@ -1,4 +1,7 @@
-"""This module draws the turning point: ΔLL against perplexity, with the peak's bracket shaded."""
+"""This module draws the turning point: ΔLL against perplexity.
+
+A shaded band, the bracket, covers the models that could be the best.
+"""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -25,14 +28,14 @@ from readscale.report.style import (
 SECTION, FEWEST_MODELS = "The turning point", 3
 # A bracket's shade reaches this factor of perplexity beyond its outermost models.
 SHADE_MARGIN = 1.08
-# The first has a mark of its own, and a curve puts all its models on the same rows.
+# Hollow points show the first label. The second does not apply, as a curve uses only shared rows.
 NEED_NO_REMARK = (Label.OUTSIDE_LANGUAGES, Label.FITTED_APART)
 
 
 def peak_figures(
     points: pd.DataFrame, corpus_titles: Mapping[str, str], palette: Palette
 ) -> Iterator[Figure]:
-    """Describe a figure for each protocol and curve. A corpus's several measures get one each."""
+    """Describe a figure for each protocol and curve, split by measure if a corpus has several."""
     points = points[points["along"] == "perplexity"]
     points = points.reindex(columns=points.columns.union(["parameters"], sort=False))
     short = points["family"].str.removesuffix("-published")

@@ -38,7 +38,7 @@ class Plot(Schema):
     title: str
     where: str | None = None
     split: tuple[str, ...]
-    most: int = 40  # figures; beyond that, the table must serve
+    most: int = 40  # if the table would give more figures than this, none is drawn
     panel: tuple[str, ...] = ()
     columns: int = 4
     free: bool = False  # whether each panel has its own scales
@@ -110,7 +110,7 @@ def _with_unit(plot: Plot, points: pd.DataFrame) -> Plot:
 
 
 def _remarks(plot: Plot, points: pd.DataFrame) -> list[str]:
-    """A label that some points have is said, with the series that have it."""
+    """List a figure's remarks: its note, and each caveat with the series that it applies to."""
     remarks = [plot.note]
     labelled = points.assign(label=points["labels"].map(split_labels)).explode("label")
     for label, own in labelled.groupby("label", sort=False):

@@ -1,5 +1,6 @@
-# The figures of the findings' tables. A figure is drawn for each value of `split`, with a panel
-# for each value of `panel`. `y` is `estimate` unless it is named, and then has any interval.
+# This file lists the figures of the findings' tables. A figure is drawn for each value of `split`,
+# with a panel for each value of `panel`. `y` is `estimate` by default, and only `estimate` is drawn
+# with its interval.
 
 - {name: trend, table: trends, title: Slope of ΔLL on size, split: [corpus, measure, protocol], most: 12,
    x: language, y_title: ΔLL per row for a tenfold size, colour: line, note: "Bars: 95% intervals over texts or sentences."}

@@ -19,7 +19,7 @@ CITATIONS = {
 
 
 def methods(results: pd.DataFrame, study: Mapping[str, Any]) -> list[str]:
-    """A paragraph on the data and the scores, and one for each protocol."""
+    """Write a paragraph on the data and the scores, and then one for each protocol."""
     data = []
     for corpus, cells in results.groupby("corpus", sort=False):
         about = study["corpora"][corpus]

@@ -36,7 +36,10 @@ def render(chart: dict[str, Any], is_for_print: bool = False) -> dict[str, bytes
 
 
 def _in_fixed_order(pdf: bytes) -> bytes:
-    """The converter writes resources in random order, which would change the hash on every run."""
+    """Rewrite a PDF file with its resources in sorted order.
+
+    The converter writes them in random order, which would change the file's hash on every run.
+    """
     writer, output = PdfWriter(), io.BytesIO()
     for page in PdfReader(io.BytesIO(pdf)).pages:
         _sort_keys(page["/Resources"])
@@ -54,5 +57,5 @@ def _sort_keys(node: Any) -> None:
 
 
 def viewer_script() -> str:
-    """Vega, Vega-Lite and vegaEmbed, safe to put inside a script element."""
+    """Return the JavaScript of Vega, Vega-Lite and vegaEmbed, escaped for a script element."""
     return vl_convert.javascript_bundle().replace("</script", "<\\/script")  # type: ignore[call-arg]

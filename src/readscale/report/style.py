@@ -20,7 +20,7 @@ OUTSIDE_REMARK = "Hollow points: a model outside its training languages."
 
 @dataclass(frozen=True)
 class Pen:
-    """A pen has what a figure's layers take from its style."""
+    """A pen holds the colours, shapes, wording and font size with which a figure is drawn."""
 
     colour: Any  # the encodings of the column `series`
     shape: Any
@@ -31,13 +31,13 @@ class Pen:
 
 @dataclass(frozen=True)
 class Figure:
-    """A figure is described here, and `layout.chart_of` draws it in some style."""
+    """This is the description of a figure. `layout.chart_of` draws it in a given style."""
 
     name: str
     section: str
     title: str
     points: pd.DataFrame  # a row for each mark, with its `panel` and any `series`
-    layers: Callable[[pd.DataFrame, Pen], list[Any]]  # those of one panel
+    layers: Callable[[pd.DataFrame, Pen], list[Any]]  # makes the layers of one panel
     remarks: Sequence[str] = ()
     marks: Mapping[str, int] = field(default_factory=dict)  # each series' place in the palette
     legend_title: str | None = None
@@ -48,13 +48,16 @@ class Figure:
 
 
 class Palette:
-    """A palette gives a family, or another series, one colour and shape in all of a report."""
+    """A palette gives each family or other series the same colour and shape throughout a report."""
 
     def __init__(self, families: Iterable[str] = ()) -> None:
         self._places = {name: at for at, name in enumerate(dict.fromkeys(families))}
 
     def marks(self, points: pd.DataFrame) -> dict[str, int]:
-        """Give each series its place. A family that has only one series here lends it its own."""
+        """Give each series its index in the palette.
+
+        A series that is the only one of its family here takes the family's index.
+        """
         series = points.drop_duplicates("series")
         keys = series["series"]
         if "family" in points and points.groupby("series")["family"].nunique().max() == 1:
@@ -120,7 +123,7 @@ def capitalised(label: str) -> str:
 
 
 def with_labels(points: pd.DataFrame, remarks: Iterable[str]) -> list[str]:
-    """Put the labels that all the points have before a figure's own remarks."""
+    """List a figure's remarks, starting with the caveats that apply to all of its points."""
     shared = [f"{capitalised(label)}." for label in common_labels(points)]
     kept = points["thinned"].iloc[0] if "thinned" in points else ""
     return [

@@ -40,8 +40,11 @@ def coefficients_table(runs: Runs) -> pd.DataFrame:
 
 
 def headline_metrics(results: pd.DataFrame) -> dict[str, Any]:
-    """For `dvc metrics`. A setting is part of a key only where it tells a model's cells apart,
-    so that an experiment which changes it lines up with the others."""
+    """Give each cell's ΔLL per row and perplexity, nested as `dvc metrics` shows them.
+
+    A setting is part of a key only if it differs between a model's cells. An experiment that
+    changes the setting then keeps the same keys, and lines up with the other experiments.
+    """
     metrics: dict[str, Any] = {}
     levels = ["corpus", "language", "measure", "family", "model"]
     for (*branches, model), cells in results.groupby(levels, sort=False):

@@ -1,4 +1,7 @@
-"""MLflow in and out. It is an index of DVC's outputs, and can always be rebuilt from them."""
+"""This package logs runs to MLflow, and reads them back.
+
+MLflow is only an index of DVC's outputs, and can always be rebuilt from them.
+"""
 
 import os
 

@@ -79,7 +79,10 @@ def changed_tags(params: Params, tags: Tags, report: LoggedReport | None) -> dic
 
 
 def users_edits(found: Any, name: str) -> dict[str, str]:
-    """Give the name and the description that a user gave a run, which readscale calls `name`."""
+    """Return the name and description of a run, if a user has changed them.
+
+    `name` is the name that readscale would give the run.
+    """
     params, tags = found.data.params, found.data.tags
     edits = {}
     if not (found.info.run_name == name or _has_first_releases_name(params, tags)):
@@ -98,7 +101,10 @@ def size_metrics(params: Params) -> dict[str, float]:
 def log_corpus(
     tracker: Tracker, run_id: str, params: Params, tags: Tags, counts: Mapping[str, int] | None
 ) -> None:
-    """Record a cell's corpus as its data set: a name, a digest, a path and counts, but no row."""
+    """Record a cell's corpus as its MLflow data set.
+
+    Only a name, a digest, a path and counts are logged, and none of the data.
+    """
     if "dvc.words.path" not in tags:
         return
     files = [tags.get(f"dvc.{table}.md5", "") for table in ("words", "readings", "fixations")]
@@ -135,7 +141,10 @@ def _has_users_description(tags: Tags) -> bool:
 
 
 def _write(tracker: Tracker, run_id: str, write: Callable[[], object]) -> None:
-    """Write to a run that a collaborator may be deleting, or giving the very same data set."""
+    """Write to a run, and try once more if that fails, unless the run has been deleted.
+
+    A collaborator may be deleting the run, or logging the same data set to it, at the same moment.
+    """
     try:
         write()
     except MlflowException:

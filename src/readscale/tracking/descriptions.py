@@ -71,7 +71,7 @@ def describe(kind: str, params: Params, report: LoggedReport | None) -> str:
 
 
 def as_text(text: str) -> str:
-    """Make a name show as it was written, and never as emphasis, a link or HTML."""
+    """Escape a name, so that Markdown shows it as written and never as emphasis, a link or HTML."""
     text = " ".join(text.split())
     text = text if len(text) <= LONGEST_NAME else text[: LONGEST_NAME - 1] + "…"
     return MARKUP.sub(lambda found: f"&#{ord(found[0])};", text)

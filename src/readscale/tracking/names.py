@@ -19,13 +19,13 @@ def first_releases_names(kind: str, params: Params) -> set[str]:
     """Give the names that version 0.1.0 could give a run. Any other name on it is a user's."""
     if kind == "training":
         return {f"training {_model(params)} {params['language']}"}
-    # Its names had the settings that were asked for, and some models cannot take the correction.
+    # That version named a run by the settings requested, even if the model could not be corrected.
     asked = {**params, "boundary_correction": "True"}
     return {" | ".join([_times(params), _model(params), *_settings(p)]) for p in (params, asked)}
 
 
 def sort_key(params: Params) -> str:
-    """Give a text that puts cells together if they can be compared, from the smallest model up."""
+    """Give a sort key that groups comparable cells, and orders each group by model size."""
     variant, *regression = _settings(params)
     sizes = [params.get(key, "").zfill(15) for key in ("parameters", "training_tokens")]
     return " ".join(

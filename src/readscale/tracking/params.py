@@ -22,8 +22,8 @@ PUBLISHED_IDS = {
 
 @dataclass(frozen=True)
 class Run:
-    fingerprint: str  # of what it is computed from
-    checksum: str  # of what came out, whose last digits may differ between machines
+    fingerprint: str  # identifies the inputs that it was computed from
+    checksum: str  # identifies the output, whose last digits may differ between machines
     name: str
     params: Mapping[str, Any]
     metrics: Mapping[str, float]

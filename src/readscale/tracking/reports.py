@@ -1,4 +1,7 @@
-"""This module links runs to the reports that were drawn from them, and updates earlier stores."""
+"""This module links runs to the reports that were drawn from them.
+
+It also adds annotations and the saved view to experiments that an earlier version logged.
+"""
 
 import csv
 import tempfile
@@ -62,7 +65,10 @@ def update_experiments(tracker: Tracker) -> None:
 
 
 def _annotate_all(tracker: Tracker) -> bool:
-    """Link each run that has no report to the newest that has it. Say if there are any cells."""
+    """Link each unlinked run to the newest report that includes it.
+
+    Return whether the experiment has any finished cells.
+    """
     cells, trainings, studies = (_finished(tracker, kind) for kind in ("cell", "training", "study"))
     reports: dict[str, LoggedReport] = {}  # by the id of a run that is in it
     for study in studies:
@@ -79,7 +85,7 @@ def _annotate_all(tracker: Tracker) -> bool:
 
 
 def _fingerprints_in(tracker: Tracker, report: LoggedReport) -> set[str]:
-    """Read which cells a report has. It has none if its table of results is no longer there."""
+    """Read the fingerprints of a report's cells. If its results.csv is gone, return none."""
     try:
         with tempfile.TemporaryDirectory() as folder:
             table = tracker.client.download_artifacts(report.run_id, "results.csv", folder)

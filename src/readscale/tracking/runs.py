@@ -1,4 +1,4 @@
-"""Writes runs so that each result has exactly one, and reads them back."""
+"""This module logs exactly one MLflow run for each result, and reads the runs back."""
 
 import difflib
 import math
@@ -47,7 +47,7 @@ def sync_runs(
             _log(tracker, run, report, deleted)
             logged.append(run)
         on_progress(done / len(runs))
-    # A collaborator may have logged the same meanwhile. Whoever ends later sees both.
+    # A collaborator may have logged the same runs meanwhile. Whoever finishes last removes copies.
     if logged and os.environ.get(TRACKING_URI):
         existing = _twins(tracker, logged)
         for run in logged:
@@ -56,10 +56,10 @@ def sync_runs(
 
 
 def _twins(tracker: Tracker, runs: Sequence[Run]) -> dict[str, list[Any]]:
-    """By fingerprint, in an order on which all collaborators agree."""
+    """Group the logged runs by fingerprint, in an order that is the same for all collaborators."""
     twins = defaultdict(list)
     for kind in {run.tags["kind"] for run in runs}:
-        # The pages of a search shift as a collaborator writes.
+        # A search may list a run twice, because its pages shift while a collaborator writes.
         once = {found.info.run_id: found for found in search(tracker, kind)}.values()
         for found in sorted(once, key=lambda found: (found.info.start_time, found.info.run_id)):
             twins[found.data.tags.get("fingerprint")].append(found)
@@ -67,9 +67,10 @@ def _twins(tracker: Tracker, runs: Sequence[Run]) -> dict[str, list[Any]]:
 
 
 def _keep_one(tracker: Tracker, twins: Sequence[Any], run: Run) -> tuple[Any, list[Any]]:
-    """Give the twin that agrees with the run, if one does, and those that were deleted.
+    """Keep one logged run that agrees with `run`, and delete the others with its fingerprint.
 
-    This spares a collaborator's run that is being written, or that has their own numbers.
+    Return the kept run, or None, and the deleted runs. A collaborator's run is not deleted if it is
+    still being written, or if it has different numbers.
     """
     keep = next((found for found in twins if _agrees(tracker, found, run)), None)
     deleted = []
@@ -86,7 +87,7 @@ def _keep_one(tracker: Tracker, twins: Sequence[Any], run: Run) -> tuple[Any, li
 
 
 def read_runs(tracker: Tracker, checksums: Sequence[str]) -> list[dict[str, Any]]:
-    """The params and metrics of just these cells, in this order."""
+    """Return the params and metrics of the cells with these checksums, in the same order."""
     found = {
         run.data.tags.get("checksum"): run
         for run in search(tracker, "cell")
@@ -128,7 +129,10 @@ def query_runs(
 
 
 def _refuse_unknown_keys(condition: str, runs: Sequence[Any]) -> None:
-    """Name a key that no run has, since MLflow answers a misspelt one with an empty list."""
+    """Raise an error if the filter names a key that no run has.
+
+    MLflow itself answers a misspelt key with an empty list.
+    """
     groups = {"parameter": "params", "metric": "metrics", "tag": "tags"}
     known = {f"{g}.{key}" for run in runs for g in groups.values() for key in getattr(run.data, g)}
     for clause in SearchUtils.parse_search_filter(condition) if runs else ():
@@ -178,7 +182,10 @@ def search(
 
 
 def _agrees(tracker: Tracker, found: Any, run: Run) -> bool:
-    """Whatever a user added to the run in MLflow is theirs, and no disagreement."""
+    """Say whether a logged run is finished, and has all of `run`'s params, metrics and files.
+
+    Anything that a user added to the run in MLflow is ignored.
+    """
     params, metrics = corrected(found.data.params), found.data.metrics
     return (
         found.info.status == "FINISHED"
@@ -232,4 +239,4 @@ def _log(tracker: Tracker, run: Run, report: LoggedReport | None, replaced: Sequ
     for name, path in run.artifacts.items():
         folder = PurePosixPath(name).parent
         client.log_artifact(run_id, str(path), str(folder) if folder.name else None)
-    client.set_terminated(run_id)  # last, so that an interrupted run is seen to be one
+    client.set_terminated(run_id)  # this comes last, so an interrupted run stays unfinished

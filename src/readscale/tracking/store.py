@@ -1,4 +1,4 @@
-"""Opens the tracking store: MLFLOW_TRACKING_URI, or else SQLite in the project."""
+"""This module opens MLflow's store: the one at MLFLOW_TRACKING_URI, or else the project's own."""
 
 import logging
 import os
@@ -46,7 +46,10 @@ def tracking_uri(home: Path) -> str:
 
 @contextmanager
 def connect(home: Path, experiment: str | None) -> Iterator[Tracker]:
-    """The study's experiment, for one process at a time. `home` holds the local store."""
+    """Open the store and the study's experiment, with a lock that admits one process at a time.
+
+    `home` is the folder of the project's own SQLite store.
+    """
     uri = tracking_uri(home)
     home.mkdir(parents=True, exist_ok=True)
     logging.getLogger("mlflow").setLevel(logging.ERROR)
@@ -107,7 +110,11 @@ def _sqlite_uri(database: Path) -> str:
 
 
 def _create(database: Path) -> None:
-    """Under another name, since MLflow cannot open one whose making was interrupted."""
+    """Create the database if it does not exist.
+
+    It is built under another name and then moved into place, because MLflow cannot open a database
+    whose creation was interrupted.
+    """
     if not database.exists():
         for leftover in database.parent.glob(f"{DATABASE}?*"):
             leftover.unlink()
@@ -140,7 +147,10 @@ def _open_experiment(client: MlflowClient, name: str, location: str | None) -> s
 
 
 def _follow_move(home: Path) -> None:
-    """MLflow stores absolute paths to artifacts, and has no call that changes them."""
+    """Update the paths to artifacts, in case the project's folder has moved.
+
+    MLflow stores absolute paths and has no call that changes them, so this edits the database.
+    """
     marker = f"/{ARTIFACTS}"
     with closing(sqlite3.connect(home / DATABASE)) as database, database:
         for table, column in (("experiments", "artifact_location"), ("runs", "artifact_uri")):

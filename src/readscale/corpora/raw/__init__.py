@@ -1,1 +1,1 @@
-"""This package knows what the tools for running experiments write, and makes tables of it."""
+"""This package turns the raw output of experiment software, such as Ibex, into tables."""

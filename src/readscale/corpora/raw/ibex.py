@@ -22,7 +22,7 @@ MANY_NAMES = re.compile(r"\[(\d+)\] (.*?)(?: -- |$)")
 
 
 def records(lines: Iterable[str], head: str) -> Iterator[tuple[int, dict[str, str]]]:
-    """Yield each row's line number, and its values by the names that were in force there."""
+    """Yield each row's line number and its values, named as in the comments above that row."""
     layouts = [dict(enumerate(FIRST_SEVEN, 1))]
     turns = cycle(layouts)  # the lines may come in groups, with a layout for each
     for number, cells in enumerate(_cells(lines, head), 1):

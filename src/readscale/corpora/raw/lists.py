@@ -1,4 +1,4 @@
-"""This module gives each word a row, where one cell lists a whole sentence's times."""
+"""This module reads files in which one cell lists all the times of a sentence."""
 
 import json
 from collections.abc import Mapping
@@ -16,7 +16,10 @@ def holds_lists(cells: pd.Series) -> bool:
 def spread_lists(
     words: pd.Series, times: pd.Series, fields: Mapping[str, str], file: str
 ) -> pd.DataFrame:
-    """Give each `word`, `position` and `time`, indexed by its row. Other rows are left out."""
+    """Expand each list of times into rows of `word`, `position` and `time`.
+
+    The result is indexed by the file's row numbers. Rows without a list are left out.
+    """
     found = []
     for (row, listed), sentence in zip(times.items(), words.astype("str"), strict=True):
         if not listed.startswith("["):

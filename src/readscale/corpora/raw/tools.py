@@ -1,4 +1,4 @@
-"""This module reads tools.yaml, which describes each tool's files as data."""
+"""This module reads tools.yaml, which describes the files that experiment software writes."""
 
 from functools import cache
 from pathlib import Path

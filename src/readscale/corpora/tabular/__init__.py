@@ -1,1 +1,1 @@
-"""The one reader of tables: a researcher's own, and most of the catalogue's."""
+"""This package reads tables of reading times, both a user's own and most of the catalogue's."""

@@ -1,4 +1,4 @@
-"""An account is what a reader tells the user: how it understood the files, and what it changed."""
+"""An account records, for the user, how a corpus's files were understood and what was changed."""
 
 import re
 from collections import Counter, defaultdict
@@ -15,9 +15,9 @@ class Account:
     notes: list[str] = field(default_factory=list)
     repairs: Counter[str] = field(default_factory=Counter)
     warnings: list[str] = field(default_factory=list)
-    columns: dict[str, list[str]] = field(default_factory=dict)  # the names that each role took
+    columns: dict[str, list[str]] = field(default_factory=dict)  # each role's column names
     unused: list[str] = field(default_factory=list)
-    # For each column and value of `where`, whether any file had it.
+    # For each column and value that `where` names, this says whether any file had that value.
     sought: dict[tuple[str, str], bool] = field(default_factory=lambda: defaultdict(bool))
 
     def drop(self, rows: pd.DataFrame, unwanted: pd.Series, why: str) -> pd.DataFrame:
@@ -36,7 +36,7 @@ class Account:
             )
 
     def text_option(self, otherwise: str = "condition") -> str:
-        """Write the option that would make each version of a text a text of its own."""
+        """Suggest the `--column` option that would make each version of an item a separate text."""
         likely = (name for name in self.unused if re.search(r"(?i)cond|version|^list", name))
         names = [*self.columns.get("text", ["item"]), next(likely, otherwise)]
         option = f"text={','.join(names)}"

@@ -1,4 +1,4 @@
-"""Decides what each column of a table is, from its name."""
+"""This module decides the role of each column of a table, such as reader or word, by its name."""
 
 import re
 import unicodedata
@@ -11,8 +11,8 @@ from readscale.corpora.raw.tools import Tool, tools
 from readscale.errors import ReadscaleError
 from readscale.measures import MEASURES
 
-# For each role, ranks of names. The first rank that the header has wins, and two names of one rank
-# are ambiguous. Letter case, spaces and punctuation do not count.
+# Each role has groups of names, in order of preference. The first group that matches the header is
+# used, and two matches in one group are ambiguous. Case, spaces and punctuation are ignored.
 USUAL_NAMES = {
     "reader": [
         "reader reader_id uniform_id",
@@ -50,7 +50,7 @@ USUAL_NAMES = {
     # These two are only checked against the texts.
     "label/version": ["condition cond"],
     "label/spelt": ["sentence_or_sentence_md5 spr_sentence sentence_text full_sentence"],
-    # Of a file of scores.
+    # These two are roles in a file of scores.
     "token": ["token"],
     "score": ["surprisal surp logprob log_probability probability prob cloze cloze_probability"],
 }
@@ -63,7 +63,10 @@ Chosen = Mapping[str, Sequence[str]]
 
 @lru_cache(maxsize=4096)  # the same names are sought in every candidate for a header
 def plain(name: str) -> str:
-    """Spell a name without its case and punctuation. A share of a time is another column."""
+    """Remove case, spaces and punctuation from a column name, so that names can be compared.
+
+    The % sign stays, because a percentage of a time is a different column from the time itself.
+    """
     return re.sub(r"[^\w%]|_", "", unicodedata.normalize("NFC", name).casefold())
 
 
@@ -83,9 +86,12 @@ def tool_of(header: Sequence[str], kind: str) -> Tool:
 def assign_roles(
     header: Sequence[str], roles: Collection[str], chosen: Chosen, tool: Tool
 ) -> dict[str, list[int]]:
-    """Find each role's columns: those chosen, or else the tool's, or else those of usual names."""
+    """Find the indices of each role's columns.
+
+    The user's choices come first, then the names that the tool is known to write, then usual names.
+    """
     found = {role: [_named(header, role, n) for n in names] for role, names in chosen.items()}
-    # A column that chooses rows, or is only kept or checked, may have a role as well.
+    # A column that is used as a filter, a covariate or a hint may have another role as well.
     shared = ("where/", COVARIATE, "label/number", "label/trial")
     sought = [
         *roles,
@@ -126,7 +132,7 @@ def assign_roles(
 
 
 def _choice(columns: Mapping[int, str], role: str, choices: Chosen) -> list[int] | None:
-    """Give the columns of a tool's first choice that the header has."""
+    """Give the columns of the first of a tool's choices that the header has, or else None."""
     for choice in choices.get(role, ()):
         hits = [
             [

@@ -1,4 +1,7 @@
-"""The format `table`: a row per reader and word, per word mean, or per fixation."""
+"""This module reads the format `table`.
+
+A row of such a table is one reader's time on one word, or a word's mean time, or a fixation.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -26,7 +29,7 @@ from readscale.measures import DURATIONS, EYE_MEASURES, FIRST_PASS_MEASURES, MEA
 
 WORDS_FILE = "words"
 WORD_ROLES = ("text", "sentence", "position", "word", "separator", *WORD_COVARIATES)
-# No reader's median time is under this many ms.
+# A reader's median time below this suggests that the times are not in ms.
 FASTEST_MEDIAN = 10
 
 
@@ -38,7 +41,7 @@ def read(files: Mapping[str, Path], languages: Sequence[str], layout: Layout) ->
     if WORDS_FILE in files:
         listed = _read_words(files[WORDS_FILE], layout, language, about_words)
         wanted = {role: names for role, names in wanted.items() if role not in listed}
-        # Both files are keyed by the same columns, where the times have those of the words.
+        # If the table of times has the key columns of the table of words, match on those.
         keys = {role: about_words.columns.get(role, ()) for role in ("text", "position")}
         sought = Request(ROLES, [], layout, language)
         alike = borrowed_names(next(iter(timed.values())), sought, keys)
@@ -73,15 +76,15 @@ def measures_in(path: Path, layout: Layout, language: str, has_words_file: bool)
 
 
 def _request(layout: Layout, language: str, has_words_file: bool, kept: Chosen) -> Request:
-    """Say what to take from a table of times. `kept` has further roles' columns."""
+    """Say which columns to read from a table of times. `kept` names the columns of extra roles."""
     chosen = {identifier(name): _columns_of(name, layout) for name in layout.responses} | dict(kept)
     needed = [[*MEASURES, "fixation", *layout.units], *([] if has_words_file else [["word"]])]
-    if "position" not in layout.columns:  # without it, an unnoticed reader would repeat the text
+    if "position" not in layout.columns:  # or an unrecognised reader column would repeat texts
         needed.append(["position"])
     if layout.conditions:
         needed.append(["condition"])
     roles = [*ROLES, *layout.experiment_roles, "label/version", "label/spelt"]
-    if has_words_file:  # which then says all that is known of each word
+    if has_words_file:  # the words' properties then come from that file alone
         roles = [role for role in roles if role not in (*WORD_COVARIATES, "separator")]
     return Request(roles, needed, layout, language, chosen)
 
@@ -99,7 +102,11 @@ def _score_columns(layout: Layout) -> dict[str, Sequence[str]]:
 
 
 def _read_words(path: Path, layout: Layout, language: str, account: Account) -> pd.DataFrame:
-    """Its columns have the names that the layout gives, where it has those, or usual ones."""
+    """Read the separate table of words.
+
+    A role's column has the name that the layout gives if the file has that name, or else a usual
+    one.
+    """
     plain = layout.model_copy(update={"columns": {}, "where": {}, "sheet": None})
     roles = [*WORD_ROLES, *layout.experiment_roles]
     kept = _covariate_columns(layout) | _score_columns(layout)
@@ -119,7 +126,10 @@ def assemble(
     listed: pd.DataFrame | None = None,
     check: Callable[..., None] = lambda *_: None,
 ) -> Corpus:
-    """Make a corpus of rows with a column per role. `listed` has the words, if rows lack any."""
+    """Build a corpus from rows that have a column for each role.
+
+    `listed` is a separate table of all the words. Without it, the texts are rebuilt from the rows.
+    """
     if listed is None and "label/trial" in rows and not {"text", "sentence"} & set(rows):
         rows = repairs.with_texts_by_spelling(rows, account)
     if listed is not None and listed["text"].nunique() > 1:
@@ -228,7 +238,7 @@ def _readings(
     refuse(rows, repeats, describe)
     measures = [name for name in MEASURES if name in rows]
     if "reader" in rows and set(measures) & set(EYE_MEASURES):
-        # Such a trial was lost or removed: nobody skips every word.
+        # Nobody skips every word, so a trial with no times was lost or removed.
         trials = (
             (rows[measures] > 0).any(axis=1).groupby([rows["reader"], rows["text"]], observed=True)
         )
@@ -276,7 +286,11 @@ def _count_absent_rows(rows: pd.DataFrame, words: pd.DataFrame, account: Account
 
 
 def _without_false_positions(rows: pd.DataFrame, shown: pd.DataFrame) -> pd.DataFrame:
-    """Where the words count from 1, a 0 is either no word or the first, counted from 0."""
+    """Blank out the positions of fixations that are not on a word.
+
+    If the words are numbered from 1, a position of 0 is ambiguous. It may mean "no word", or it may
+    mean the first word in a file that counts from 0. The spelling decides, if it is given.
+    """
     position, is_zero = rows["position"], rows["position"] == 0
     by_text = shown.groupby(shown["text"].astype("str"))
     text = rows["text"].astype("str")

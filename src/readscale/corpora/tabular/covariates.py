@@ -1,4 +1,4 @@
-"""This module keeps a user's own columns, each with the words or with the readers' rows."""
+"""This module stores a user's own columns, in either the words table or the readings table."""
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ MOST_LISTED = 12
 def move_to_words(
     rows: pd.DataFrame, words: pd.DataFrame, account: Account, are_fixations: bool
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Move each column that is the same for all of a word's readers from the rows to the words."""
+    """Move a column to the words table if each word has the same value for all of its readers."""
     if "condition" in rows:
         versions = rows.drop_duplicates("text").set_index("text")[["item", "condition"]]
         words = words.join(versions.astype("str").rename(index=str), on="text")
@@ -63,7 +63,7 @@ def of_trials(fixations: pd.DataFrame) -> pd.DataFrame:
 
 
 def check_conditions(words: pd.DataFrame, wanted: Conditions | None, account: Account) -> None:
-    """Tell the user which conditions there are, and refuse a design that names others."""
+    """Note which conditions the corpus has, and refuse a design that names any other."""
     if "condition" not in words:
         return
     texts = words.dropna(subset="condition").drop_duplicates("text")["condition"].value_counts()

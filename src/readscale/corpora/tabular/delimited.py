@@ -1,4 +1,4 @@
-"""This module opens text files as tables, whatever their encoding, delimiter and title."""
+"""This module opens text files as tables, and detects their encoding, delimiter and header row."""
 
 import csv
 import io
@@ -32,10 +32,10 @@ from readscale.errors import ReadscaleError
 from readscale.languages import windows_code_page
 
 BLOCK = 1 << 22
-# The encodings that any language's file may be in, and the codec that reads each.
+# A file in any language may have one of these encodings. Each maps to the codec that reads it.
 UNICODE = dict.fromkeys(["ascii", "utf-8", "utf-8-sig"], "utf-8")
 UNICODE |= {name: name for name in ("utf-16", "utf-16-le", "utf-16-be")}
-# A field that a spreadsheet quoted because it had to.
+# This matches a field that a spreadsheet had to quote, because it holds a comma or a quote.
 NEEDED_QUOTES = r'"(?:[^"]|"")*(?:""|,)(?:[^"]|"")*"'
 # Linger writes no header. These are its columns, and this is its line for a word.
 LINGER = ["subject", "experiment", "item", "condition", "position", "word", "region", "rt"]
@@ -43,7 +43,10 @@ LINGER_LINE = re.compile(r"\S+ \S+ \d+ \S+ \d+ \S+ \S+ \d+\s*$")
 
 
 def find_encoding(path: Path, language: str, named: str | None) -> str:
-    """Choose Unicode, or else the `named` encoding or the language's. This checks the size too."""
+    """Detect a file's encoding, and refuse the file if it is too large.
+
+    A file that is not Unicode is read in the `named` encoding, or else in its language's usual one.
+    """
     sample, size, lines = b"", 0, 0
     with pa.input_stream(path) as stream:
         while block := stream.read(BLOCK):
@@ -91,7 +94,10 @@ def open_text(path: Path, recognise: Recognise, layout: Layout, language: str) -
 
 
 def _is_even(head: str) -> bool:
-    """Tell a header of names between spaces from a title, by the width of the next line."""
+    """Say whether the first two lines have the same number of space-separated fields.
+
+    If they do, the first line is taken as a header and not as a title.
+    """
     return len({len(line.split()) for line in head.strip().splitlines()[:2]}) == 1
 
 
@@ -134,7 +140,7 @@ def _open_delimited(
     below = "".join(lines[1:]).replace('\\"' if escapes else "\0", "")
     header = _widened(header, [cells for _, cells in _records(below, delimiter)])
     options = arrow_csv.ReadOptions(
-        use_threads=False,  # or a faulty row has no number
+        use_threads=False,  # with threads, Arrow does not give a faulty row's number
         block_size=BLOCK,
         skip_rows=line,
         column_names=list(map(str, range(len(header)))),
@@ -154,7 +160,10 @@ def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def _widened(header: list[str], rows: list[list[str]]) -> list[str]:
-    """Rows may all have one field more: a closing delimiter, or R's row names."""
+    """Adjust the header if all the rows are one field wider or narrower than it.
+
+    The cause is a delimiter at the end of the line, or the row names that R writes.
+    """
     rows = [row for row in rows if "".join(row).strip()]
     if rows and all(len(row) == len(header) + 1 for row in rows):
         if not any(row[-1].strip() for row in rows):
@@ -216,13 +225,19 @@ def _load(
 
 
 def _compact(column: pa.ChunkedArray) -> pd.Series:
-    """A categorical, unless few values repeat: pandas would then make an object of each."""
+    """Convert a column to a categorical, or to strings if most of its values are distinct.
+
+    pandas makes a Python object of each category, which is costly when there are many.
+    """
     distinct = sum(len(chunk.dictionary) for chunk in column.chunks)
     return (column.cast(pa.string()) if 2 * distinct > len(column) else column).to_pandas()
 
 
 def _load_tabs(load: Any, wanted: Sequence[int]) -> pd.DataFrame:
-    """In a tab-separated file a quote is mostly part of a word, but some programs add their own."""
+    """Load a tab-separated file, and decide whether its quotes belong to the words.
+
+    They usually do, but some programs add quotes of their own.
+    """
     try:
         table = load(False, wanted)
     except ReadscaleError as error:

@@ -1,4 +1,4 @@
-"""Opens a table file by its kind: delimited text, a workbook, Parquet or R data."""
+"""This module opens a table in any supported file: text, a workbook, Parquet or R data."""
 
 import datetime
 from collections.abc import Iterator, Sequence
@@ -22,9 +22,10 @@ DATE_MARK = "the date "
 def open_sheet(
     path: Path, recognise: Recognise, layout: Layout, language: str, other_sheets: Any = None
 ) -> Sheet:
-    """Open a file by its content where that tells, as Data Viewer saves text as .xls.
+    """Open a table, judging the kind of file by its content where possible.
 
-    `other_sheets` were named for another file. They are used only if the choice is in doubt.
+    The extension can mislead: Data Viewer saves text as .xls. `other_sheets` are sheet names that
+    the user gave for another file. They are used only if the choice of sheet is in doubt.
     """
     check_size(path, size=path.stat().st_size)
     with path.open("rb") as file:
@@ -48,7 +49,7 @@ def reading(path: Path) -> Iterator[None]:
         raise ReadscaleError(
             f"Cannot decode {path}: {first_line(error)}. Give its --encoding, or save it as UTF-8."
         ) from None
-    except Exception as error:  # each library has its own for a damaged file
+    except Exception as error:  # each library raises its own error for a damaged file
         raise ReadscaleError(f"Cannot read {path}: {first_line(error)}") from None
 
 
@@ -120,7 +121,7 @@ def _workbook(path: Path, recognise: Recognise) -> dict[str, Sheet]:
 
 
 def _reformatted(path: Path, name: str, rows: list[list[Any]], start: int, at: int) -> list[str]:
-    """Name the cells that hold a number but display more, as 0.5 may be shown as 50%."""
+    """List a column's cells whose numbers may be displayed differently, such as 0.5 as 50%."""
     import openpyxl
 
     numbers = [
@@ -139,7 +140,7 @@ def _reformatted(path: Path, name: str, rows: list[list[Any]], start: int, at: i
 
 
 def _typed(frame: pd.DataFrame, first_row: int) -> pd.DataFrame:
-    """Columns of numbers stay numbers, and the others become what a CSV file would hold."""
+    """Keep numeric columns as floats, and turn the rest into the text that a CSV would hold."""
     columns = {}
     for name, column in frame.items():
         if column.dtype == object:  # to a dictionary, True and 1 are the same key

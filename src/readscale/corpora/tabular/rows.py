@@ -1,4 +1,7 @@
-"""This module reads files into one table with a column per role, and `file` and `row`."""
+"""This module reads files into one table, with a column for each role.
+
+The extra columns `file` and `row` say where each row came from, for error messages.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -39,14 +42,17 @@ NEVER_TRUTHS = (*MEASURES, *FIXATION_ROLES, "position", "score", "frequency")
 
 @dataclass(frozen=True)
 class Request:
-    """What to take from a file. Roles that start with `label/` are kept as text."""
+    """A request says which columns to read from a file.
+
+    Roles that start with `label/` are kept as text.
+    """
 
     roles: Collection[str]  # sought under their usual names
-    needed: Sequence[Sequence[str]]  # one role of each group
+    needed: Sequence[Sequence[str]]  # the file must have at least one role from each group
     layout: Layout
     language: str
-    chosen: Chosen = field(default_factory=dict)  # beside the layout's own
-    other_sheets: Any = None  # those that were named for another file
+    chosen: Chosen = field(default_factory=dict)  # column names, in addition to the layout's
+    other_sheets: Any = None  # sheet names that the user gave for another file
 
     @property
     def named(self) -> Chosen:
@@ -59,7 +65,11 @@ class Request:
 
 
 def read_rows(files: Mapping[str, Path], request: Request, account: Account) -> pd.DataFrame:
-    """Several files without a column of readers are a reader each, named by their keys."""
+    """Read the files into one table.
+
+    If there are several files and they have no reader column, each file is taken as one reader, who
+    is named after the file.
+    """
     parts: list[pd.DataFrame] = []
     for name, path in files.items():
         rows = _read_file(path, request, account)
@@ -111,7 +121,7 @@ def read_header(path: Path, request: Request) -> list[str]:
 
 
 def borrowed_names(path: Path, request: Request, other: Chosen) -> dict[str, Sequence[str]]:
-    """Those of another file's choices of columns that this file also has."""
+    """Return those of another file's column choices whose columns this file also has."""
     if not other:  # opening a workbook is slow
         return {}
     header = set(map(plain, read_header(path, replace(request, chosen=other))))
@@ -212,7 +222,7 @@ def _refuse_reformatted(path: Path, cells: list[str]) -> None:
 def _by_word(
     columns: dict[str, list[pd.Series]], tool: Tool, file: str, account: Account
 ) -> dict[str, list[pd.Series]]:
-    """Give each word one row. Rows of no word go, and a list of times becomes a row for each."""
+    """Drop the rows that hold no word, and expand each list of times into a row for each word."""
     timed = next((role for role in MEASURES if role in columns), None)
     if not timed or "word" not in columns:
         return columns
@@ -270,7 +280,7 @@ def _without_layout_rows(
         return held
 
     cells = account.drop(cells, all_hold(dict.fromkeys(names, "")), "empty rows")
-    if len(names) > 1:  # alone, the word `word` is a word
+    if len(names) > 1:  # with only one column, a cell `word` may be a real word
         cells = account.drop(cells, all_hold(names), "repeated headers")
     return cells
 

@@ -1,4 +1,4 @@
-"""This module leaves out, and counts, the rows that are no readings or that the user excludes."""
+"""This module drops and counts unwanted rows: questions, practice, and those `where` excludes."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -15,7 +15,7 @@ PRACTICE = r"(?i)\bprac\b|practi[cs]e"
 
 
 def tools_columns(header: Sequence[str], tool: Tool) -> dict[str, list[int]]:
-    """Find the columns by which a tool tells its words from its other rows."""
+    """Find the columns in which a tool marks its words, its valid times and its practice trials."""
     wanted = {plain(name): name for name in (*tool.words, *tool.timed, *tool.practice)}
     return {f"tool/{wanted[plain(n)]}": [at] for at, n in enumerate(header) if plain(n) in wanted}
 
@@ -32,7 +32,7 @@ def selected(
     where: Mapping[str, Sequence[str]],
     account: Account,
 ) -> pd.DataFrame:
-    """Keep the rows that the tool wrote for words outside practice, and that meet `where`."""
+    """Keep the rows that hold a word, are not from practice trials, and meet `where`."""
     for name, pattern in tool.words.items():
         is_word = matching(cells[found[f"tool/{name}"][0]], pattern)
         cells = account.drop(cells, ~is_word, "rows of no word, such as questions, left out")
@@ -47,7 +47,7 @@ def selected(
     for key, said in columns.items():
         name, is_negated = key.removesuffix(NEGATION), key.endswith(NEGATION)
         known = {value: _as_truth(value) for value in said.cat.categories}
-        # Commas part several values, unless the column has that very value.
+        # Commas separate several values, unless the column has a value with those commas in it.
         listed = [v for one in where[key] for v in ([one] if one in known else one.split(","))]
         for value in listed:
             account.sought[name, value] |= _as_truth(value) in known.values()

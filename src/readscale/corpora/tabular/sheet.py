@@ -1,4 +1,4 @@
-"""What every kind of table file is opened as, and the limits on its size."""
+"""This module defines `Sheet`, the common form of an opened table, and limits a table's size."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,27 +9,27 @@ import pandas as pd
 from readscale.errors import ReadscaleError
 
 MAX_ROWS, MAX_BYTES = 30_000_000, 20_000_000_000
-# How far down a header is sought.
+# The header must be within this many rows of the top of the file.
 TITLE_ROWS = 100
 
-# How many of a row's cells name a column that is sought.
+# Such a function counts the cells of a row that are known column names.
 Recognise = Callable[[Sequence[str]], int]
 
 
 @dataclass(frozen=True)
 class Sheet:
     header: list[str]
-    # Those columns, as numbers or text, indexed by row as a user would count it.
+    # Load the columns with these indices, as numbers or text. Rows are numbered as a user would.
     load: Callable[[Sequence[int]], pd.DataFrame]
     note: str = ""
-    kind: str = ""  # of a file that is no ordinary table, as tools.yaml names it
+    kind: str = ""  # "ibex" or "linger", as in tools.yaml, or "" for an ordinary table
     is_unicode: bool = True
-    # Name the cells of a column that a workbook displays otherwise than it stores them.
+    # List the cells of a column whose displayed text may differ from their stored value.
     reformatted: Callable[[int], list[str]] = lambda column: []
 
 
 def sheet_of_records(records: Iterable[tuple[int, Mapping[str, str]]], kind: str = "") -> Sheet:
-    """Make a sheet of rows that each have their own names for their values."""
+    """Make a sheet from numbered records, each of which maps column names to values."""
     table = (
         pd.DataFrame.from_dict(dict(records), orient="index", dtype="str").fillna("").sort_index()
     )
@@ -46,7 +46,10 @@ def check_size(path: Path, rows: int = 0, size: int = 0) -> None:
 
 
 def header_rank(cells: Iterable[str], recognise: Recognise) -> tuple[int, int]:
-    """The header is the row with the most known names; failing any, the first of the widest."""
+    """Score a row as a candidate for the header. The row with the highest score is chosen.
+
+    That is the row with the most known column names or, if none has any, the widest row.
+    """
     filled = [cell for cell in cells if cell.strip()]
     known = recognise(filled)
     return known, 0 if known else len(filled)

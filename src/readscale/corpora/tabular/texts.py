@@ -1,4 +1,4 @@
-"""Rebuilds the texts from rows that name their words, and places rows in those texts."""
+"""This module rebuilds the texts from a table's rows, and finds the word that each row is for."""
 
 import re
 from dataclasses import replace
@@ -16,14 +16,17 @@ from readscale.text import Text, text_from_words
 
 
 def natural_order(label: str) -> tuple[list[str], str]:
-    """Sorts text 2 before text 10."""
+    """Return a sort key that puts text 2 before text 10."""
     return [
         part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", label)
     ], label
 
 
 def with_keys(rows: pd.DataFrame, account: Account) -> pd.DataFrame:
-    """The rows with a text each, and with their labels checked and in natural order."""
+    """Give every row a text and a position, and check the labels of readers, texts and sentences.
+
+    The labels' categories are put in natural order.
+    """
     if "text" not in rows:
         source = "each sentence" if "sentence" in rows else "the whole table"
         account.notes.append(f"text: no column, so {source} is one")
@@ -64,7 +67,11 @@ def _in_order(rows: pd.DataFrame, roles: list[str]) -> pd.DataFrame:
 def shown_words(
     rows: pd.DataFrame, layout: Layout, account: Account, may_be_blank: bool = False
 ) -> pd.DataFrame:
-    """A row per word in text order. Its `part` is its sentence, if positions restart in each."""
+    """Make a table of the words that readers saw, with one row for each word, in text order.
+
+    If positions restart in each sentence, the column `part` holds the sentence number. Otherwise it
+    is 0.
+    """
     refuse(rows, rows["position"].isna(), "the position is missing")
     own = ["word", "sentence", "separator", *WORD_COVARIATES, *_users_columns(rows)]
     own = [name for name in own if name in rows]
@@ -126,7 +133,7 @@ def _check_gaps(shown: pd.DataFrame, layout: Layout, account: Account) -> None:
     position, by_part = shown["position"], shown.groupby(["text", "part"], observed=True)
     before = by_part["position"].shift().fillna(-1 if position.min() == 0 else 0)
     refuse(shown, position < 0, "the position is negative")
-    if position.is_unique:  # they may run on through the corpus
+    if position.is_unique:  # positions may count on from one text to the next
         before = before.where(by_part.cumcount() > 0, position.sort_values().shift().fillna(before))
     skipped_part = shown.groupby("text", observed=True)["part"].diff() > 1
     gaps = (position - before > 1) | skipped_part
@@ -159,7 +166,7 @@ def to_words_table(shown: pd.DataFrame, language: str, layout: Layout) -> pd.Dat
     texts = shown.groupby("text", observed=True)
     table = words_table(language, {name: make_text(rows, language, layout) for name, rows in texts})
     table = table.join(shown.filter([*WORD_COVARIATES, *_users_columns(shown)]))
-    if (shown["position"] != table["position"]).any():  # for a user's scores, keyed like the table
+    if (shown["position"] != table["position"]).any():  # a user's scores may use the file's numbers
         table = table.assign(given_part=shown["part"], given_position=shown["position"])
     if "head" in table:  # its place in the sentence, from 1, as in CoNLL
         head, sentences = table.pop("head"), table.groupby(["text", "sentence"])
@@ -174,9 +181,10 @@ def to_words_table(shown: pd.DataFrame, language: str, layout: Layout) -> pd.Dat
 
 
 def find_words(rows: pd.DataFrame, shown: pd.DataFrame, account: Account) -> np.ndarray:
-    """Each row's index in `shown`, or −1 if it has no position.
+    """Return the index in `shown` of each row's word, or −1 for a row that has no position.
 
-    Two files may count from 0 and from 1. Their spelling shows it.
+    One file may count positions from 0 and the other from 1. If the rows spell their words, that is
+    detected and corrected.
     """
     keys = list(rows.columns.intersection(["text", "sentence", "position", "word"]))
     groups = rows.groupby(keys, sort=False, observed=True, dropna=False).ngroup().to_numpy()

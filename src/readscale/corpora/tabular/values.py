@@ -1,4 +1,4 @@
-"""Turns a file's cells into labels and numbers, and names the row where it cannot."""
+"""This module converts a file's cells to labels and numbers, and reports the row of a bad cell."""
 
 import unicodedata
 from collections.abc import Callable, Sequence
@@ -11,13 +11,17 @@ from readscale.errors import ReadscaleError
 
 MISSING = ("", ".", "na", "n/a", "#n/a", "<na>", "nan", "null", "none")
 TRUTH = {"true": "1", "yes": "1", "false": "0", "no": "0"}
-# A covariate that has more numbers than this, among some text, is a numeric column with faults.
+# A covariate that mixes text with more distinct numbers than this, and is mostly numbers, is taken
+# as a numeric column with faulty cells.
 MOST_NUMBERED_CATEGORIES = 20
 PADDING = " \t\r\n\xa0\ufeff"  # not the ideographic space, which is part of a Japanese phrase
 
 
 def refuse(rows: pd.DataFrame, faulty: Any, fault: str | Callable[[pd.Series], str]) -> None:
-    """Stop at the first faulty row. `rows` have the columns `file` and `row`."""
+    """Raise an error that names the first faulty row, if there is one.
+
+    `rows` must have the columns `file` and `row`.
+    """
     faulty = np.asarray(faulty)
     if faulty.any():
         first = rows.iloc[int(faulty.argmax())]
@@ -32,7 +36,10 @@ def place(row: pd.Series) -> str:
 
 
 def labels(column: pd.Series, clean: Callable[[pd.Series], pd.Series] | None = None) -> pd.Series:
-    """A categorical of strings without padding. Work is done once for each distinct value."""
+    """Convert a column to a categorical of strings, without padding.
+
+    `clean`, if given, replaces the usual cleaning. For speed, each distinct value is cleaned once.
+    """
     codes, values = pd.factorize(column, use_na_sentinel=False)
     written = pd.Series(np.asarray(values)).astype("str").fillna("")
     if column.dtype.kind == "f":
@@ -46,7 +53,7 @@ def _unpadded(written: pd.Series) -> pd.Series:
 
 
 def identifiers(column: pd.Series) -> pd.Series:
-    """Labels in which 7 and 7.0 are the same."""
+    """Convert a column to labels, treating 7 and 7.0 as the same label."""
     return labels(column, lambda text: _unpadded(text).replace(r"^(\d+)[.,]0$", r"\1", regex=True))
 
 
@@ -81,9 +88,9 @@ def numbers(
     small: bool = False,
     truths: bool = False,
 ) -> pd.Series:
-    """Read numbers. With `truths`, TRUE and yes are 1.
+    """Read a column as numbers. With `truths`, TRUE and yes are 1, and FALSE and no are 0.
 
-    `small` says that no value reaches a thousand, so that 1,234 has only one reading.
+    `small` promises that no value reaches a thousand, so the comma in 1,234 must be a decimal mark.
     """
     absent = pd.to_numeric([mark.replace(",", ".") for mark in missing], errors="coerce")
     if column.dtype.kind == "f":
@@ -128,7 +135,7 @@ def numbers(
 
 
 def _shows_decimal(written: pd.Series, mark: str, small: bool) -> pd.Series:
-    """Which values prove that `mark` is the decimal one."""
+    """Find the values that prove that `mark` is the decimal mark, and not a thousands separator."""
     other = "," if mark == "." else r"\."
     fraction = written.str.fullmatch(rf"[-+]?(\d[\d{other} '\xa0]*)?\{mark}\d+(e.*)?")
     if small:
