@@ -37,8 +37,8 @@ def test_a_verdict_follows_a_users_own_conditions():
     [
         (None, {}, "picks 4 rows"),
         ("name == 'a'", {"supported": None, "contradicted": None, "direction": "positive"}, "`df`"),
-        ("nom == 'a'", {}, "'nom' is not defined. The table trends has name, estimate"),
-        ("name == 'a'", {"contradicted": "low < 0"}, "both of its rules hold"),
+        ("nom == 'a'", {}, "'nom' is not defined. The table trends has the columns name, estimate"),
+        ("name == 'a'", {"contradicted": "low < 0"}, "`contradicted` conditions are both true"),
     ],
 )
 def test_a_rule_that_cannot_decide_is_an_error(where, changes, message):

@@ -48,7 +48,7 @@ def test_dundee(tmp_path):
     ("events", "message"),
     [
         (DUNDEE_EVENTS.replace("LAUN", "FXNO"), "row 1: the header must be"),
-        (DUNDEE_EVENTS.replace("1 1 -9 2", "2"), "row 6: it lacks 12 fields"),
+        (DUNDEE_EVENTS.replace("1 1 -9 2", "2"), "row 6: it does not have 12 fields"),
         (DUNDEE_EVENTS.replace("open.", "shut."), "row 6: position 3 of text 1 is “shut.” here"),
         (DUNDEE_EVENTS.replace("300", "x"), "row 6: field 8 holds 'x'"),
     ],
@@ -87,7 +87,7 @@ def test_bccwj_eyetrack(tmp_path):
     ("table", "message"),
     [
         (BCCWJ.assign(surface="_"), "the text is masked"),
-        (BCCWJ.assign(subj=1), "this reader and phrase came before"),
+        (BCCWJ.assign(subj=1), "an earlier row has the same reader and phrase"),
         (BCCWJ[1:], "has a gap before “寝る。”"),
         (BCCWJ.assign(surface=list("abcd")), "a different phrase at this place"),
     ],

@@ -56,7 +56,7 @@ def test_a_table_keeps_its_own_keys_sentences_and_separators(read):
     [
         ("a.txt", " \n", "has no words"),
         ("a.csv", "word\n", "has no rows"),
-        ("a.csv", "token,rt\na,1\n", "no column is known to be the word.* token, rt"),
+        ("a.csv", "token,rt\na,1\n", "no column was recognised as the word.* token, rt"),
         ("a.csv", "text,word\n1,a,b\n", "row 2: it has 3 fields, and the header has 2"),
         ("a.csv", 'text,word\n1,"a\n1,b\n', "row 2.*quote"),
         ("a.csv", "text,word\n1,a\n1,\n", "row 3: the word is empty"),

@@ -78,7 +78,7 @@ def test_an_older_pipeline_is_noticed_and_upgraded(cli, tmp_path, monkeypatch):
     mine = {"paper": {"cmd": "make paper"}}
     older = pipeline["stages"] | {"track": {"cmd": "older"}} | mine
     write_yaml(tmp_path / "dvc.yaml", pipeline | {"stages": older})
-    with pytest.warns(ReadscaleWarning, match="differs from this version's in track"):
+    with pytest.warns(ReadscaleWarning, match="differs from .* in these stages: track"):
         new_project.warn_if_outdated()
     assert cli("init", ".", "--upgrade")[2] == "Rewrote track in dvc.yaml.\n"
     assert read_yaml(tmp_path / "dvc.yaml")["stages"] == pipeline["stages"] | mine

@@ -113,7 +113,10 @@ def test_compare_draws_the_runs_of_several_studies(project, cli, monkeypatch):
     for arguments, message in (
         (["size >"], "The filter is not valid"),
         (["params.language = 'fi'"], "No run in MLflow meets"),
-        (["params.langauge = 'en'"], "filter's params.langauge. The nearest are params.language"),
+        (
+            ["params.langauge = 'en'"],
+            "names params.langauge, which no run has. The nearest keys are params.language",
+        ),
         (["--study", "three"], "'three' is not valid. Choices: "),
     ):
         code, _, err = cli("compare", *arguments)

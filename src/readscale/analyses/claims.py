@@ -55,21 +55,24 @@ def _explaining_errors(claim: Claim, table: pd.DataFrame) -> Iterator[None]:
     except (NameError, KeyError, TypeError, ValueError, AttributeError) as error:
         raise ReadscaleError(
             f"Cannot judge the claim “{claim.claim}”: {first_line(error)}. "
-            f"The table {claim.table} has {', '.join(table)}."
+            f"The table {claim.table} has the columns {', '.join(table)}."
         ) from None
 
 
 def _pick(claim: Claim, table: pd.DataFrame) -> pd.DataFrame:
     rows = table.query(claim.where, engine="python") if claim.where and len(table) else table
     if len(rows) > 1 and not claim.every:
-        raise ValueError(f"its `where` picks {len(rows)} rows, not one")
+        raise ValueError(f"its `where` picks {len(rows)} rows, and must be narrowed to pick one")
     return rows[:0] if rows.empty or rows[claim.value].isna().all() else rows
 
 
 def _obstacle(claim: Claim, rows: pd.DataFrame) -> str:
     """Say why these rows cannot test the claim, or return "" if they can."""
     if rows.empty:
-        warn(f"No row of {claim.table} can decide the claim “{claim.claim}”.")
+        warn(
+            f"No row of {claim.table} can decide the claim “{claim.claim}”. "
+            "Check its `table`, `where` and `value`."
+        )
         return "The study has no such result."
     if "labels" in rows and has_label(rows, Label.OUTSIDE_LANGUAGES).any():
         return f"A model is {Label.OUTSIDE_LANGUAGES}."
@@ -102,7 +105,7 @@ def _by_own_conditions(claim: Claim, row: pd.DataFrame) -> Verdict:
         for rule in (claim.supported, claim.contradicted)
     )
     if supported and contradicted:
-        raise ValueError("both of its rules hold")
+        raise ValueError("its `supported` and `contradicted` conditions are both true")
     if contradicted:
         return Verdict.CONTRADICTED
     return Verdict.SUPPORTED if supported else Verdict.INCONCLUSIVE

@@ -38,13 +38,23 @@ def read(files: Mapping[str, Path], languages: Sequence[str], layout: Layout) ->
         if path.stem.lower() not in MEASURE_FILES:
             raise ReadscaleError(f"{path} is not one of {'.csv, '.join(MEASURE_FILES)}.csv.")
         rows = read_rows({name: path}, Request((), (), layout, language, COLUMNS), account)
-        refuse(rows, rows["word"] == "_", "the text is masked. Its author gives it on request")
-        refuse(rows, rows[[*PLACE, "phrase"]].isna().any(axis=1), "the phrase has no place")
+        refuse(
+            rows,
+            rows["word"] == "_",
+            "the text is masked. Ask the corpus's author for a copy with the words",
+        )
+        refuse(
+            rows,
+            rows[[*PLACE, "phrase"]].isna().any(axis=1),
+            "the phrase's article, screen, line, segment or bid is missing",
+        )
         refuse(rows, rows["time"] < 0, "the time is negative")
         parts.append(rows.assign(measure=MEASURE_FILES[path.stem.lower()]))
     rows = _with_screens_apart(concatenate(parts), account)
     refuse(
-        rows, rows.duplicated(["measure", "reader", *PLACE]), "this reader and phrase came before"
+        rows,
+        rows.duplicated(["measure", "reader", *PLACE]),
+        "an earlier row has the same reader and phrase",
     )
 
     # A reader may have no row for a phrase that they skipped.

@@ -34,7 +34,8 @@ def read(files: Mapping[str, Path], languages: Sequence[str], layout: Layout) ->
             words.append(_fields(path, encoding, WORD_FIELDS, WORD_WIDTH))
     if not (events and words):
         raise ReadscaleError(
-            "Dundee needs both sa01ma1p.dat and so on, and tx01wrdp.dat and so on."
+            "Dundee needs two kinds of file: the fixations, named like sa01ma1p.dat, and the "
+            "words, named like tx01wrdp.dat. Check that your copy has both."
         )
 
     rows, listed = (pd.concat(parts, ignore_index=True) for parts in (events, words))
@@ -90,7 +91,9 @@ def _fields(
     rows = pd.DataFrame({"file": str(path), "row": list(lines)})
     if rows.empty:
         raise ReadscaleError(f"{path} has no rows.")
-    values.refuse(rows, [len(fields) != width for fields in split], f"it lacks {width} fields")
+    values.refuse(
+        rows, [len(fields) != width for fields in split], f"it does not have {width} fields"
+    )
     cells = pd.DataFrame(split, dtype="category")
     rows["word"] = cells[0].astype("str")
     for role, at in used.items():

@@ -29,19 +29,23 @@ def read(files: Mapping[str, Path], languages: Sequence[str], layout: Layout) ->
     account = Account()
     rows = read_rows(files, Request((), (), layout, language, COLUMNS), account)
     rows = account.drop(rows, rows["text"].str.contains("practice"), "practice rows left out")
-    refuse(rows, ~rows["chose_right"].isin([0, 1]), "correct is neither yes nor no")
+    refuse(rows, ~rows["chose_right"].isin([0, 1]), "the column `correct` is neither yes nor no")
 
     spelt = zip(rows["label/sentence"], rows["position"], rows["word"], strict=True)
     misplaced = [
         not at >= 0 or sentence.split()[int(at) : int(at) + 1] != [word]
         for sentence, at, word in spelt
     ]
-    refuse(rows, misplaced, "the word is not at word_num, from 0, in its sentence")
+    refuse(rows, misplaced, "the word is not at word_num in its sentence, counting from 0")
     # Only the order of a reader's rows says which sentence follows which.
     trial = [rows["reader"], rows["text"]]
     number = (rows["position"] == 0).groupby(trial, observed=True).cumsum()
     steps = rows["position"].groupby(trial, observed=True).diff()
-    refuse(rows, (steps != 1) & (rows["position"] != 0), "the word before this one is absent")
+    refuse(
+        rows,
+        (steps != 1) & (rows["position"] != 0),
+        "the row for the previous word of the sentence is missing",
+    )
 
     wrong = rows["chose_right"] == 0
     account.repairs["times of wrong choices, now missing"] += int(wrong.sum())

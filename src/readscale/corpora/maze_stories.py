@@ -29,7 +29,8 @@ def read(files: Mapping[str, Path], languages: Sequence[str], _layout: Layout) -
     times = times.merge(keys, on=KEY, how="left").merge(words, on=["text", "position"], how="left")
     if misplaced := (numbers(times["wlen"]) != times["word"].str.len()).sum():
         raise ReadscaleError(
-            f"{misplaced:,} times are for a word of another length than the text's."
+            f"The times do not line up with the text: {misplaced:,} of them record a word length "
+            "that differs from the length of the word at that position."
         )
     readings = times[WORD_KEY].assign(reader=times["subject"], maze=numbers(times["rt"]))
     return check(Corpus(words, readings_table([readings])))

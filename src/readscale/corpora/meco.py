@@ -84,7 +84,10 @@ def _words(areas: pd.DataFrame, passages: pd.Series, language: str) -> pd.DataFr
         passage = " ".join(passages.iloc[int(name) - 1].replace("\\n", " ").split())
         words, separators, owners = cut_into_areas(passage, list(rows["ia"]))
         if 2 * owners.count(None) > len(owners):
-            raise ReadscaleError(f"MECO {language}, text {name}: the areas are of another text.")
+            raise ReadscaleError(
+                f"MECO {language}, text {name}: most of its words match no interest area, so the "
+                "times seem to be for a different text."
+            )
         texts[name] = text_from_words(words, separators, language)
         area_numbers += [None if owner is None else rows["area"].iloc[owner] for owner in owners]
     return words_table(language, texts).assign(area=pd.Series(area_numbers, dtype=float))

@@ -36,7 +36,10 @@ def read(files: Mapping[str, Path], languages: Sequence[str], layout: Layout) ->
     sample = rows["label/sample"].astype("str")
     spoken = sample.replace(SAMPLE_LANGUAGES)
     if absent := set(languages) - set(spoken):
-        raise ReadscaleError(f"There are no rows in {', '.join(sorted(absent))}.")
+        raise ReadscaleError(
+            f"The MECO files have no rows in these languages: {', '.join(sorted(absent))}. "
+            "Add their files, or remove them from `languages`."
+        )
 
     refuse(rows, rows["item"].isna(), "the itemid is missing")
     number = rows["item"] + sample.map(ITEM_OFFSETS).fillna(0)
@@ -64,7 +67,7 @@ def _repaired(rows: pd.DataFrame, account: Account) -> pd.DataFrame:
     rows = rows.sort_values(["reader", "text", "position"], kind="stable")
     trial = rows.groupby(["reader", "text"], observed=True).ngroup()
     steps = rows["position"].groupby(trial).diff().fillna(rows["position"])
-    refuse(rows, steps != 1, "this reader's text has a gap here, or a word twice")
+    refuse(rows, steps != 1, "this reader's word numbers skip or repeat here")
 
     # Only some readers of a text have its blank areas, which shift the words after them.
     rows = account.drop(rows, rows["word"] == "", "blank areas left out")

@@ -39,7 +39,10 @@ class Source(Schema):
         if not (self.sha256 or self.md5):
             raise ValueError("it needs a sha256")
         if self.url and "@" in urlsplit(self.url).netloc:
-            raise ValueError("its url holds a login, which would be shared. Put that in ~/.netrc")
+            raise ValueError(
+                "its url holds a login, which would be shared with the project. "
+                "Put the login in ~/.netrc instead"
+            )
         return self
 
     @property
@@ -121,7 +124,7 @@ def fetch(source: Source, downloads: Path) -> Path:
     with tempfile.TemporaryDirectory(".partial", ".", downloads) as folder:
         if not _extract(path, source.member, scratch := Path(folder, "member")):
             raise ReadscaleError(
-                f"{source.path} is no zip, tar or 7z archive with {source.member}."
+                f"{source.path} is not a zip, tar or 7z archive that contains {source.member}."
             )
         scratch.replace(extracted)
     return extracted

@@ -128,7 +128,10 @@ def word_means(readings: pd.DataFrame, measure: str, skips: str) -> pd.Series:
         is_no_time = (means == 0) & (measure in DURATIONS)
         return with_skips(means.mask(is_no_time), measure, skips).where(means.notna())
     if is_mean.all():
-        raise ReadscaleError(f"skips: this corpus has no means with skips {skips}.")
+        raise ReadscaleError(
+            f"skips: this corpus has only word means, and no means with skips {skips}. "
+            "Use a protocol with the other value of `skips`."
+        )
     times = with_skips(readings[measure], measure, skips).mask(is_mean)
     return times.groupby([readings[key] for key in WORD_KEY]).mean()
 

@@ -74,8 +74,9 @@ def read_rows_of_words(
     )
     if is_unnamed and {"condition", "cond"} & set(map(plain, read_header(path, request))):
         warn(
-            f"{path.name} has conditions, and an item's versions are read one after another. To "
-            "score them apart, name the column, as in columns={'condition': 'condition'}."
+            f"{path.name} has a column of conditions that is not being used. An item's versions "
+            "will be read one after another, as one text. To score them separately, name the "
+            "column, as in columns={'condition': 'condition'}."
         )
     if "text" not in rows:
         if len(read_header(path, request)) > len(rows.columns.intersection(roles)):

@@ -56,12 +56,22 @@ def _bits(rows: pd.DataFrame, settings: GivenScores, notes: list[str]) -> pd.Ser
     if settings.unit in ("probability", "percent"):
         wrong, zero = wrong | (scaled > 1), scaled == 0
         if settings.zero is None:
-            advice = "Set zero (--zero) to the probability to use, such as half of one response's"
+            advice = (
+                "Set `zero` (--zero) to a probability to use instead. For cloze data, one "
+                "choice is 0.5 divided by the number of respondents"
+            )
             refuse(rows, zero, f"a probability of 0 has infinite surprisal. {advice}")
         elif zero.any():
             notes.append(f"{zero.sum():,} probabilities of 0 were taken as {settings.zero}.")
         bits = -np.log2(scaled.mask(zero, settings.zero).mask(wrong))
-    refuse(rows, wrong, lambda row: f"{row['score']:g} is impossible in the unit {settings.unit}")
+    refuse(
+        rows,
+        wrong,
+        lambda row: (
+            f"{row['score']:g} is impossible in the unit {settings.unit}. "
+            "Check that you gave the right unit"
+        ),
+    )
     return bits + 0.0
 
 

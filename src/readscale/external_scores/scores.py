@@ -58,7 +58,10 @@ def _by_position(pieces: pd.DataFrame, words: pd.DataFrame) -> pd.Series:
     """Match scores that have no spelling by their position. The texts' lengths must all agree."""
     lengths = [table.groupby("text")["position"].max().to_dict() for table in (pieces, words)]
     if lengths[0] != lengths[1]:
-        raise ReadscaleError("The published scores are for texts of other lengths than these.")
+        raise ReadscaleError(
+            "The published scores cannot be matched to this corpus, because their texts have "
+            "different numbers of words."
+        )
     return pieces.merge(words[["text", "position"]].reset_index(), how="left")["index"]
 
 

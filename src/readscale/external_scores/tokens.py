@@ -87,7 +87,7 @@ def _refuse_misfit(
         raise ReadscaleError(
             f"The scores of text {words['text'].iloc[0]} end before “{rest[:20]}”."
         )
-    fault = f"the tokens must spell the whole text, which here goes on “{rest[:20]}”"
+    fault = f"the tokens must spell the whole text, but here the text continues “{rest[:20]}”"
     refuse(rows, np.arange(len(rows)) == fitted, fault)
 
 

@@ -26,18 +26,20 @@ def compare(condition: str, studies: list[str], output: Path) -> None:
     with connect(folders.local(), None) as tracker:
         matching = query_runs(tracker, condition, studies)
     if not matching:
-        raise ReadscaleError("No run in MLflow meets that filter. `dvc repro` logs a study's.")
+        raise ReadscaleError(
+            "No run in MLflow meets that filter. Check the filter, or run `dvc repro` to log the "
+            "study's runs."
+        )
     # If a cell has several runs, the checked-out study's is used, or else the newest.
     matching.sort(key=lambda checksum_and_run: checksum_and_run[0] in checked_out)
     runs = list({tuple(run.get(key) for key in SAME_CELL): run for _, run in matching}.values())
 
-    note = (
-        f"The runs of {', '.join(studies) or 'every study'} where {condition or 'anything holds'}."
-    )
+    where = f" where {condition}" if condition else ""
+    note = f"These are the runs of {', '.join(studies) or 'every study'}{where}."
     if repeated := len(matching) - len(runs):
         note += (
-            f" {repeated} are left out, as they repeat a cell. The checked-out study's run is "
-            "drawn, or else the newest."
+            f" {repeated} runs are left out, because they repeat a cell. For each cell, the "
+            "checked-out study's run is drawn, or else the newest."
         )
     corpora = {
         run["corpus"]: {"title": run["corpus"], "credit": "", "licence": "see its study"}

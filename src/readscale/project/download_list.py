@@ -32,5 +32,5 @@ def describe_downloads(downloads: list[Download]) -> Iterator[str]:
             yield f"To download: {item.pip or item.url or f'{item.path} (no address)'}"
     if known := list(filter(None, sizes.values())):
         untold = len(sizes) - len(known)
-        rest = f", without the {untold} whose size the hub does not tell" if untold else ""
+        rest = f", not counting {untold} of unknown size" if untold else ""
         yield f"The models to download take {decimal(sum(known))}{rest}."

@@ -35,7 +35,10 @@ def create(root: Path, study: str) -> None:
     if taken := [name.as_posix() for name in files if (root / name).exists()]:
         raise ReadscaleError(f"{root} already has {taken[0]}. Name a new folder.")
     if crowded := [name for name in ("data", "models", "reports") if any(root.glob(f"{name}/*"))]:
-        raise ReadscaleError(f"{root / crowded[0]} has files, and the pipeline writes there.")
+        raise ReadscaleError(
+            f"{root / crowded[0]} already has files, and the pipeline writes there. "
+            "Move them, or name a new folder."
+        )
     root.mkdir(parents=True, exist_ok=True)
     _git(root, "init")
     for name, content in files.items():
@@ -54,8 +57,9 @@ def outdated_stages(root: Path = Path()) -> dict[str, Any]:
 def warn_if_outdated() -> None:
     if PIPELINE.is_file() and (stages := outdated_stages()):
         warn(
-            f"{PIPELINE} differs from this version's in {', '.join(stages)}. "
-            "Unless you meant that, run `readscale init . --upgrade`."
+            f"{PIPELINE} differs from this version of readscale's pipeline in these stages: "
+            f"{', '.join(stages)}. Unless you edited them on purpose, run "
+            "`readscale init . --upgrade`."
         )
 
 

@@ -63,7 +63,10 @@ def open_report(project: str | os.PathLike[str] = ".") -> Report:
             if [inputs.get(Path(n)).checksum for n in tracked.results] != [
                 r.checksum for r in results
             ]:
-                raise ReadscaleError("The project has been run again. Open its report again.")
+                raise ReadscaleError(
+                    "The project's results have changed since this report was opened. "
+                    "Call `open_report` again."
+                )
             return long_table([FitStage(spec, inputs) for spec in fits])
 
     runs = [as_run(result.record, result.fingerprint) for result in results]

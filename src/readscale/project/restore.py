@@ -22,7 +22,10 @@ def restore(run_id: str, output: Path) -> list[Path]:
         if key.startswith("dvc.") and key.endswith(".md5")
     }
     if not files:
-        raise ReadscaleError(f"The run {run_id} names no files. A study's are its artifacts.")
+        raise ReadscaleError(
+            f"The run {run_id} records no DVC files, so there is nothing to restore. If it is a "
+            "study's run, download its report from the run's artifacts in MLflow."
+        )
     for path in files:
         if path.is_absolute() or ".." in path.parts:
             raise ReadscaleError(f"The run {run_id} names {path}, which is outside its project.")

@@ -140,7 +140,9 @@ def _refuse_unknown_keys(condition: str, runs: Sequence[Any]) -> None:
             key = f"{groups[clause['type']]}.{clause['key']}"
             if key not in known:
                 nearest = ", ".join(difflib.get_close_matches(key, sorted(known), cutoff=0))
-                raise ReadscaleError(f"No run has the filter's {key}. The nearest are {nearest}.")
+                raise ReadscaleError(
+                    f"The filter names {key}, which no run has. The nearest keys are {nearest}."
+                )
 
 
 def _flat(run: Any) -> dict[str, Any]:

@@ -36,17 +36,17 @@ def read(path, content=None, **entry):
     ("old", "new", "message"),
     [
         ("b,1,2,two,250", "a,1,2,two,250", r"row 6: reader a, text 1, position 2 .*t.csv, row 3\."),
-        ("reader", "who", "row 5: text 1, position 1 came before.*different readers"),
+        ("reader", "who", "row 5: text 1, position 1 already has a row.*different readers"),
         ("b,1,2,two", "b,1,2,too", "row 6: the word at position 2 .*“too”.*row 3 it is “two”"),
         (",3,", ",4,", "row 4: text 1 has a gap before “three”"),
         ("1,One", "4,One", "row 3: text 1 has a gap before “two”"),
         ("250", "-1", "row 6: the gaze time is -1, which is negative"),
         ("0\n", "e-2\n", "row 2: the gaze time is 0.21.*like seconds"),
         ("240\nb,1,2,two,2", ".24\nb,1,2,two,.2", "row 5: the gaze time is 0.24.*like seconds"),
-        ("250", "1.250", "row 6: gaze holds '1.250', where the mark may be decimal"),
-        ("250", '"125,300"', "row 6: gaze holds '125,300', where the mark may be decimal"),
+        ("250", "1.250", "row 6: gaze holds '1.250', .* either decimals or thousands"),
+        ("250", '"125,300"', "row 6: gaze holds '125,300', .* either decimals or thousands"),
         ("two", "#NAME?", "row 3: the word is a spreadsheet's error"),
-        ("b,1,", "b,01,", "row 5: this text differs from another only by zeros"),
+        ("b,1,", "b,01,", "row 5: this text differs from another only by leading zeros"),
         ("250", "250,5", "row 6: it has 6 fields"),
         (
             "240\nb,1,2,two,250",
@@ -62,10 +62,18 @@ def read(path, content=None, **entry):
         ("a,1,2,two", 'a,1,2,"two', "row 3: .*open quote"),
         (",two,", ',"two,', "row 3: the word spans lines"),
         ("two", "tw\ufffd", "row 3: .*lost in an earlier decoding"),
-        ("reader,text", "item,story", "item or story could be the text. .*--column text=NAME"),
+        (
+            "reader,text",
+            "item,story",
+            "item or story could be the text column. .*--column text=NAME",
+        ),
         ("position", "word", "two columns are called word"),
-        ("position", "nth", "no column is known to be the position.*reader, text, nth, word, gaze"),
-        ("gaze", "duration", "no column is known to be the first_fixation or gaze"),
+        (
+            "position",
+            "nth",
+            "no column was recognised as the position.*reader, text, nth, word, gaze",
+        ),
+        ("gaze", "duration", "no column was recognised as the first_fixation or gaze"),
     ],
 )
 def test_the_message_names_the_place_and_the_cause(tmp_path, old, new, message):

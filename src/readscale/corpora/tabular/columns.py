@@ -162,7 +162,9 @@ def _only(header: Sequence[str] | Mapping[int, str], role: str, hits: list[int])
     if len(set(names)) < len(names):
         raise ReadscaleError(f"two columns are called {names[0]}. Rename one")
     if len(hits) > 1:
-        raise ReadscaleError(f"{' or '.join(names)} could be the {role}. {how_to_name(role)}")
+        raise ReadscaleError(
+            f"{' or '.join(names)} could be the {role} column. {how_to_name(role)}"
+        )
     return hits[0]
 
 

@@ -135,7 +135,7 @@ def assemble(
     if listed is not None and listed["text"].nunique() > 1:
         has_text = "text" in rows or "sentence" in rows
         refuse(
-            rows[:1], [not has_text], f"no column is known to be the text. {how_to_name('text')}"
+            rows[:1], [not has_text], f"no column was recognised as the text. {how_to_name('text')}"
         )
     if listed is not None and "sentence" in rows and "sentence" not in listed:
         account.notes.append("sentences: found by rule, since the table of words has none")
@@ -146,7 +146,8 @@ def assemble(
         refuse(
             rows[:1],
             [needs],
-            "these are fixations, which need a reader, and a table of all the words (--words)",
+            "this is a table of fixations. It needs a column of readers, and a separate table of "
+            "all the words (--words)",
         )
     else:
         refuse(rows, rows["position"].isna(), "the position is missing")
@@ -194,7 +195,7 @@ def _in_milliseconds(rows: pd.DataFrame, names: Sequence[str], layout: Layout) -
             times < 0,
             lambda row, name=name: (  # type: ignore[misc]
                 f"the {name} time is {row[name]:g}, which is negative. "
-                "If that marks no value, list it with --missing"
+                "If that stands for a missing value, list it with --missing"
             ),
         )
         if layout.time_unit is None and (times < FASTEST_MEDIAN).any():
@@ -204,9 +205,9 @@ def _in_milliseconds(rows: pd.DataFrame, names: Sequence[str], layout: Layout) -
                 rows,
                 (medians < FASTEST_MEDIAN) & (times > 0),
                 lambda row, name=name: (  # type: ignore[misc]
-                    f"the {name} time is {row[name]:g}, and most of this reader's are under "
-                    f"{FASTEST_MEDIAN}, like seconds or logarithms. "
-                    "Add --time-unit s or --time-unit ms"
+                    f"the {name} time is {row[name]:g}, and most of this reader's times are under "
+                    f"{FASTEST_MEDIAN}. They look like seconds or logarithms, and not ms. "
+                    "State their unit with --time-unit s or --time-unit ms"
                 ),
             )
     if layout.time_unit == "s":
@@ -228,10 +229,10 @@ def _readings(
         first = rows.iloc[int(np.argmax(keys == keys[repeats.argmax()]))]
         advice = "If these are different readers, name their column, as in --column reader=NAME"
         if "reader" in rows:
-            advice = "Keep one time for each, or choose rows by a column, as in --where block=1"
+            advice = "Keep one row for each reader and word, or filter them, as in --where block=1"
         who = f"reader {row['reader']}, " if "reader" in rows else ""
         return (
-            f"{who}text {row['text']}, position {row['position']:.0f} came before, "
+            f"{who}text {row['text']}, position {row['position']:.0f} already has a row, "
             f"at {place(first)}. {advice}"
         )
 
@@ -265,7 +266,12 @@ def _readings(
     else:
         account.notes.append("reader: no column, so the times are taken as means over readers")
     if layout.strict_first_pass:
-        refuse(rows[:1], ["first_pass_skip" not in own], "there is no column first_pass_skip")
+        refuse(
+            rows[:1],
+            ["first_pass_skip" not in own],
+            "strict_first_pass needs a column first_pass_skip, and there is none. "
+            f"{how_to_name('first_pass_skip')}",
+        )
         first_pass = own.columns.intersection(FIRST_PASS_MEASURES)
         late = (own["first_pass_skip"] == 1) & own[first_pass].notna().any(axis=1)
         own.loc[late, first_pass] = np.nan
@@ -301,8 +307,13 @@ def _without_false_positions(rows: pd.DataFrame, shown: pd.DataFrame) -> pd.Data
     else:
         is_word = False
         if not (position == text.map(by_text["position"].max())).any():
-            fault = "no fixation is on a text's last word, so 0 may mean the first word"
-            refuse(rows, is_zero, f"{fault}. Number both files alike, or give the words' spelling")
+            refuse(
+                rows,
+                is_zero,
+                "the position is 0, which may mean the first word or no word at all. The words "
+                "count from 1, but no fixation is on a text's last word, so the fixations may "
+                "count from 0. Number both files alike, or add a column with the fixated word",
+            )
     return rows.assign(position=position.where(position >= (0 if is_word else 1)))
 
 
@@ -314,9 +325,9 @@ def _fixations(rows: pd.DataFrame, words: pd.DataFrame, account: Account) -> pd.
     else:
         refuse(rows, rows[clock].isna(), f"the {clock} is missing")
         repeats = rows.duplicated(["reader", "text", clock])
-        refuse(rows, repeats, f"this {clock} came before for the same reader and text")
+        refuse(rows, repeats, f"an earlier row has the same {clock}, reader and text")
     unknown = ~rows["text"].isin(set(words["text"]))
-    refuse(rows, unknown, lambda row: f"the words have no text {row['text']}")
+    refuse(rows, unknown, lambda row: f"the table of words has no text {row['text']}")
     rows = rows.sort_values(["text", "reader", *filter(None, [clock])], kind="stable")
     on_word = rows["token"] >= 0
     account.repairs["fixations outside every word"] += int((~on_word).sum())

@@ -57,7 +57,7 @@ def of_trials(fixations: pd.DataFrame) -> pd.DataFrame:
         trials,
         trials.duplicated(["text", "reader"]),
         "a covariate differs between one reader's fixations on one text. "
-        "Put a covariate of words in the table of words",
+        "If it is a property of words, put it in the table of words (--words)",
     )
     return trials[["text", "reader", *names]].apply(as_stored)
 
@@ -71,7 +71,10 @@ def check_conditions(words: pd.DataFrame, wanted: Conditions | None, account: Ac
     account.notes.append(f"conditions, with their numbers of texts: {found}")
     for name in [] if wanted is None else [*wanted.train, *np.ravel(wanted.contrasts)]:
         if name not in texts:
-            raise ReadscaleError(f"conditions: there is no condition '{name}'. There are {found}.")
+            raise ReadscaleError(
+                f"conditions: there is no condition '{name}'. "
+                f"The conditions, with their numbers of texts, are {found}."
+            )
 
 
 def _describe(name: str, values: pd.Series, whose: str, account: Account) -> None:

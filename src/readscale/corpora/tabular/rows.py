@@ -154,7 +154,7 @@ def find_columns(path: Path, request: Request) -> tuple[Sheet, Found]:
 
 def _no_column(roles: Sequence[str], sheet: Sheet) -> str:
     advice = how_to_name(roles[0] if len(roles) < 3 else "ROLE")
-    return f"no column is known to be the {' or '.join(roles)}. {advice}. {listed(sheet.header)}"
+    return f"no column was recognised as the {' or '.join(roles)}. {advice}. {listed(sheet.header)}"
 
 
 def _read_file(path: Path, request: Request, account: Account) -> pd.DataFrame:
@@ -214,8 +214,9 @@ def _read_file(path: Path, request: Request, account: Account) -> pd.DataFrame:
 def _refuse_reformatted(path: Path, cells: list[str]) -> None:
     if cells:
         raise ReadscaleError(
-            f"{path}: the words in {', '.join(cells[:10])} are stored as numbers, and may be "
-            "displayed otherwise, as 0.5 is as 50%. Save the sheet as CSV, which keeps the display."
+            f"{path}: the words in {', '.join(cells[:10])} are stored as numbers, so they may not "
+            "be what readers saw. For example, 50% is stored as 0.5. Save the sheet as CSV, which "
+            "keeps what is displayed."
         )
 
 
@@ -294,10 +295,17 @@ def _convert(
     if role == "word":
         words = values.labels(column)
         for pattern, fault in (
-            (r"[\t\n\r]", "the word spans lines or fields. A quote may be open"),
+            (r"[\t\n\r]", "the word spans lines or fields. Look for a quote that is not closed"),
             (rf"^{DATE_MARK}\d+[-:]", "the word is a date. A spreadsheet may have changed it"),
-            (r"^#(?:NAME\?|REF!|VALUE!|DIV/0!|N/A)$", "the word is a spreadsheet's error"),
-            ("\ufffd", "the word has a character that was lost in an earlier decoding"),
+            (
+                r"^#(?:NAME\?|REF!|VALUE!|DIV/0!|N/A)$",
+                "the word is a spreadsheet's error code. Type the real word in its place",
+            ),
+            (
+                "\ufffd",
+                "the word has a character that was lost in an earlier decoding. "
+                "Export the file again from its source, as UTF-8",
+            ),
         ):
             damaged = words.cat.categories.str.contains(pattern)
             values.refuse(rows, damaged[words.cat.codes], fault)

@@ -58,7 +58,11 @@ def _in_order(rows: pd.DataFrame, roles: list[str]) -> pd.DataFrame:
         refuse(rows, absent, f"the {role} is missing")
         bare = column.cat.categories.str.replace(r"^0+(\d+)$", r"\1", regex=True)
         twins = bare.duplicated()[column.cat.codes]
-        refuse(rows, twins, f"this {role} differs from another only by zeros. Write them alike")
+        refuse(
+            rows,
+            twins,
+            f"this {role} differs from another only by leading zeros. Write them the same way",
+        )
         order = sorted(column.cat.categories, key=natural_order)
         rows = rows.assign(**{role: column.cat.reorder_categories(order)})
     return rows
@@ -101,7 +105,10 @@ def _restarts(shown: pd.DataFrame) -> bool:
 
 def _parts(rows: pd.DataFrame) -> pd.Series:
     if "sentence" not in rows:
-        raise ReadscaleError(f"{rows['file'].iloc[0]} needs a sentence column, as the words have.")
+        raise ReadscaleError(
+            f"{rows['file'].iloc[0]} needs a sentence column, because the words' positions "
+            "restart in each sentence."
+        )
     sentences = rows["sentence"].astype("str")
     refuse(
         rows,
@@ -210,8 +217,9 @@ def find_words(rows: pd.DataFrame, shown: pd.DataFrame, account: Account) -> np.
     def describe(row: pd.Series) -> str:
         where = f"position {row['position']:.0f} of text {row['text']}"
         if row["found"] < 0:
-            return f"the words have no {where}"
-        return f"{where} is “{row['word']}” here, but “{shown['word'][row['found']]}” in the words"
+            return f"the table of words has no {where}"
+        expected = shown["word"][row["found"]]
+        return f"{where} is “{row['word']}” here, but “{expected}” in the table of words"
 
     refuse(distinct.assign(found=found), wrong, describe)
     return found[groups]

@@ -118,7 +118,7 @@ def numbers(
         if not marks:
             refuse_values(
                 written.str.contains(r"\d[.,]\d"),
-                "where the mark may be decimal or may group thousands. "
+                "in which the point or comma could mark either decimals or thousands. "
                 "Add --decimal . or --decimal ,",
             )
         decimal = marks[0] if marks else "."
@@ -128,7 +128,9 @@ def numbers(
     valid = written.str.fullmatch(
         rf"nan|[-+]?([0-9]+\{decimal}?[0-9]*|\{decimal}[0-9]+)(e[-+]?[0-9]{{1,2}}|e-[0-9]{{3}})?"
     )
-    refuse_values(~valid, "which is not a number. If it marks no value, list it with --missing")
+    refuse_values(
+        ~valid, "which is not a number. If it stands for a missing value, list it with --missing"
+    )
     parsed = written.where(valid, "nan").str.replace(",", ".").astype("float64[pyarrow]")
     found = parsed.to_numpy(float, na_value=np.nan)
     return pd.Series(np.where(np.isin(found, absent), np.nan, found)[codes], column.index)
