@@ -79,7 +79,7 @@ def test_a_fixation_report_is_put_in_order_and_skipped_words_get_a_row(read):
     [
         ("3,3,300", "3,9,300", "row 2: the table of words has no position 9 of text 1"),
         ("3,3,300", "1,3,300", "row 3: an earlier row has the same fixation_index"),
-        ("3,3,300", "3,0,300", "row 2: no fixation is on a text's last word"),
+        ("3,3,300", "3,0,300", "row 2: the position is 0.*no fixation is on a text's last word"),
         (",50", ",.", "row 4: the fixation has no duration"),
         ("a,1,2", "a,2,2", "row 4: the table of words has no text 2"),
     ],

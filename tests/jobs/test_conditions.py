@@ -121,13 +121,13 @@ def test_regions_that_have_no_prediction_are_named(table):
     early = table.assign(region=table["position"].map({2: "early", 3: "early"}))
     report = analyse(early[early["reader"] < 4])
     assert "regions: early (48 of 96)." in report.summary
-    assert "but not for other readers" in report.summary
+    assert "between items, but not between readers" in report.summary
 
 
 @pytest.mark.parametrize(
     ("conditions", "message"),
     [
-        ({"train": "fillers"}, r"no condition 'fillers'. There are .*filler \(24\)"),
+        ({"train": "fillers"}, r"no condition 'fillers'. The conditions.* are .*filler \(24\)"),
         ({"train": ["filler", "easy"]}, "easy is both fitted and contrasted"),
         ({"contrasts": ["hard", "easy"]}, "must list pairs of two conditions"),
     ],

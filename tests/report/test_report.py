@@ -144,7 +144,7 @@ def test_an_unusual_setting_is_named_in_the_legend_or_the_subtitle():
     given = runs({"layer": "3"}, {"layer": "3", "family": "g", "boundary_correction": "False"})
     shown = texts(figures(given)["parameters"])
     assert {"f", "g, uncorrected"} <= set(shown)
-    assert "English. All: layer 3. Bars: 95% intervals over rows." in shown
+    assert "English. All points: layer 3. Bars: 95% intervals over rows." in shown
     assert "intervals over texts" in " ".join(texts(figures(given)["coefficients-surprisal"]))
 
 
@@ -178,10 +178,10 @@ def test_the_answer_counts_and_ranks_only_what_compares():
     assert "best" not in said({}, {"protocol": "other"})
     foreign = said({}, {}, {"labels": "outside its languages", "dll_per_row": 0.5})
     assert "in C is m1" in foreign
-    assert "Fits of a model outside its languages (1)" in foreign
+    assert "Some fits (1) use a model outside its languages" in foreign
     apart = said({}, {}, {"row_set": "other", "dll_per_row": 0.5})
-    assert "is m1, of the largest group of models that have the same rows" in apart
-    assert "not clearly more than no gain" in said({"dll_low": -0.01}, {"dll_per_row": 0.0})
+    assert "is m1, among the largest group of models that were fitted to the same rows" in apart
+    assert "That gain is not clearly above 0" in said({"dll_low": -0.01}, {"dll_per_row": 0.0})
     languages = said(
         {}, {"dll_per_row": 0.5}, {"language": "fi"}, {"language": "de", "model": "m2"}
     )
@@ -209,5 +209,5 @@ def test_a_crowded_figure_keeps_the_longest_context_and_says_so():
     cells = [{"context": str(n), "model": m, "parameters": m} for n in range(1, 18) for m in "12"]
     drawn = figures(runs(*cells))
     assert list(drawn["parameters"].points["context"]) == ["17", "17"]
-    assert "Only the longest context" in " ".join(texts(drawn["parameters"]))
+    assert "Only the cells with the longest context" in " ".join(texts(drawn["parameters"]))
     assert len(drawn["context"].points) == 34

@@ -36,7 +36,10 @@ def answer(results: pd.DataFrame, findings: Findings, titles: Mapping[str, str])
     if rest := len(datasets) - len(shown):
         caveats.append(f"The table has {rest} more combinations of corpus, measure and protocol.")
     if left_out := len(fitted) - len(own):
-        caveats.append(f"Fits of a model {OUTSIDE} ({left_out}) count only towards the peak.")
+        caveats.append(
+            f"Some fits ({left_out}) use a model {OUTSIDE}. "
+            "This summary uses them only to find the peak."
+        )
     if failed := len(results) - len(fitted):
         caveats.append(f"{failed} of {len(results)} fits did not converge, and have no result.")
     if len(claims := findings.get("claims", ())):
@@ -123,10 +126,10 @@ def _best(
             # ΔLL cannot be compared across different rows, but a curve uses only the shared rows.
             on_curve = peaks[peaks["language"] == language].get("best", pd.Series())
             if (is_best := own["name"].isin(on_curve) | own["model"].isin(on_curve)).sum() == 1:
-                own, scope = own[is_best], ", judged on the rows that the models share"
+                own, scope = own[is_best], ", when the models are compared on the rows they share"
             else:
                 own = own[own["row_set"] == own["row_set"].value_counts().index[0]]
-                scope = ", of the largest group of models that have the same rows"
+                scope = ", among the largest group of models that were fitted to the same rows"
         winners[language] = own.loc[own["dll_per_row"].idxmax()]
     best = pd.DataFrame(winners.values())
     if len(best) > 1:
@@ -142,9 +145,9 @@ def _best(
     yield f"The best model for {what} is {cell['name']}{scope}."
     yield f"{'On its own rows, its' if scope else 'Its'} {_gain(cell)}."
     if not _helps(best).item():
-        yield "That is not clearly more than no gain at all."
+        yield "That gain is not clearly above 0."
     if (cells["row_set"] == cell["row_set"]).sum() == 1:
-        yield "No other model has the same rows, so the table has no test of its lead."
+        yield "No other model was fitted to the same rows, so the table does not test its lead."
     elif differences is not None:
         others = differences[differences["second_is"] == BEST]
         others = others[(others["second"] == cell["name"]) & others["first"].isin(cells["name"])]
@@ -152,7 +155,8 @@ def _best(
             names = close.sort_values("estimate", ascending=False)["first"]
             yield f"It is not clearly better than {_some(names, 'others', ', ', 'or')}."
         elif len(others):
-            rest = "every other model" if len(others) == len(cells) - 1 else "those with its rows"
+            is_all = len(others) == len(cells) - 1
+            rest = "every other model" if is_all else "the other models with the same rows"
             rest = others["first"].item() if len(others) == 1 else rest
             yield f"It is clearly better than {rest}."
 
@@ -189,18 +193,22 @@ def _peak(peaks: pd.DataFrame) -> Iterator[str]:
         return
     has_turned = peaks["ppl_low"].notna()
     if len(peaks) > 1:
-        where = _languages(peaks["language"][has_turned]) if has_turned.any() else "no language"
-        yield f"The fit is seen to fall again, for the models of lowest perplexity, in {where}."
+        if has_turned.any():
+            where = _languages(peaks["language"][has_turned])
+            yield f"In {where}, the fit clearly falls for the models with the lowest perplexity."
+        else:
+            yield "In no language does the fit clearly fall for the models of lowest perplexity."
         return
     low, high = peaks[["ppl_low", "ppl_high"]].astype(float).iloc[0]
     if has_turned.item() and pd.notna(high):
         place = f"between {_round(low)} and {_round(high)}" if low < high else f"of {_round(low)}"
         yield f"Among the models tried, the fit peaks at a perplexity per word {place}."
     elif has_turned.item():
-        yield f"The fit peaks at a perplexity per word of {_round(low)} or more, and then falls."
+        yield f"The fit peaks at a perplexity per word of {_round(low)} or more."
+        yield "It falls for models with lower perplexity."
     elif pd.notna(high):
-        place = f"a perplexity of {_round(high)}"
-        yield f"No peak is seen: the fit rises down to {place}, and may go on."
+        yield f"No peak is seen. The fit improves as perplexity per word falls to {_round(high)}."
+        yield "It may go on improving below that."
     else:
         yield "These data cannot say at what perplexity the fit peaks."
 
@@ -226,7 +234,7 @@ def _effects(effects: pd.DataFrame | None) -> Iterator[str]:
     if len(pairs) > MOST_NAMED:
         yield f"The table of effects has {len(pairs) - MOST_NAMED} more contrasts."
     if effects["readers"].min() < ENOUGH_READERS:
-        yield "These intervals allow for other items, but not for other readers."
+        yield "These intervals allow for variation between items, but not between readers."
 
 
 def _lost_words(cells: pd.DataFrame) -> list[str]:

@@ -88,7 +88,8 @@ def _validation_figures(results: pd.DataFrame, palette: Palette) -> Iterator[Fig
         models = cells.drop_duplicates(["language", "model"])
         if models["model"].nunique() > 1:
             points = arrange(models.assign(context="text", boundary_correction=str(True)), AXES[0])
-            remark = f"Text: {cells['training_text'].iloc[0]}. Languages do not compare."
+            text = cells["training_text"].iloc[0]
+            remark = f"Training text: {text}. Perplexity cannot be compared across languages."
             yield Figure(
                 f"{family}.validation",
                 f"Training {family}",
@@ -172,7 +173,7 @@ def _coefficient_figures(
         remarks = _remarks(points, "coef_interval_over", is_paired=False)
         if planted and predictor == "surprisal" and (points["unit"] == "ms per bit").all():
             points = points.assign(planted=points["lag"].map(dict(enumerate(planted))).fillna(0))
-            remarks.append("Black lines: the planted effects.")
+            remarks.append("Black lines: the true effects in the simulation.")
         if points.groupby("series")["model"].nunique().max() > 1:
             remarks.append("A family's models run left to right as the study lists them.")
         what = "Slowdown" if cells["measure"].iloc[0] in MEASURES else "Effect"
@@ -219,18 +220,18 @@ def _markers(
 
 def _remarks(points: pd.DataFrame, units_column: str, is_paired: bool) -> list[str]:
     units = " or ".join(points[units_column].unique())
-    remarks = [f"All: {shared}."] if (shared := points["shared"].iloc[0]) else []
+    remarks = [f"All points: {shared}."] if (shared := points["shared"].iloc[0]) else []
     if is_paired:
         remarks.append(
             f"Bars: 95% intervals over {units.replace('rows', 'texts')} on the difference from the "
-            "family's best model with the same rows, which has no bar."
+            "family's best model with the same rows. That model has no bar."
         )
     else:
         remarks.append(f"Bars: 95% intervals over {units}.")
     if points["ensemble_sd"].notna().any():
-        remarks.append("They leave out the noise of the fits' seeds.")
+        remarks.append("They do not include the variation between the fits' random seeds.")
     if "lag" not in points and points["published"].any():
         remarks.append("Dashed lines: published scores.")
     if (points["protocol.folds"].isna() & (points["protocol.partition"] != "quarters")).any():
-        remarks.append("Fitted and scored on the same rows.")
+        remarks.append("The regression was fitted and evaluated on the same rows.")
     return [*remarks, *[OUTSIDE_REMARK] * bool(points["outside"].any())]

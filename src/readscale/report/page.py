@@ -19,8 +19,9 @@ from readscale.results import DATA, distinct_names, is_plain
 TESTS = {
     "one-sided t": "p is one-sided: it asks only whether ΔLL is above 0. So it can be as low as "
     "0.025 while the interval, which is two-sided, still includes 0.",
-    "likelihood ratio": "Where the fit is not held out, p is the likelihood-ratio test's. That "
-    "counts every row as independent, so it can be tiny while the interval includes 0.",
+    "likelihood ratio": "Where ΔLL is not computed on held-out rows, p comes from a "
+    "likelihood-ratio test. That test treats every row as independent, so p can be tiny while "
+    "the interval includes 0.",
 }
 
 

@@ -102,11 +102,12 @@ def _layers(points: pd.DataFrame, pen: Pen) -> list[Any]:
 
 def _remarks(points: pd.DataFrame) -> list[str]:
     remarks = [
-        "Shade: the models that could be the best, with 95% confidence.",
-        "Bars: 95% intervals over texts or sentences on the difference from the best (dashed).",
+        "Shaded band: the models that could be the best, with 95% confidence.",
+        "Dashed line: the best model.",
+        "Bars: 95% intervals over texts or sentences on the difference from the best model.",
     ]
     if points["family"].nunique() > 1:
-        remarks.append("A panel mixes architectures and training texts.")
+        remarks.append("The models in a panel may differ in architecture and training text.")
     if has_label(points, Label.OUTSIDE_LANGUAGES).any():
         remarks.append(OUTSIDE_REMARK)
     labelled = points.assign(label=points["labels"].map(split_labels)).explode("label")

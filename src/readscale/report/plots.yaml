@@ -6,10 +6,10 @@
    x: language, y_title: ΔLL per row for a tenfold size, colour: line, note: "Bars: 95% intervals over texts or sentences."}
 - {name: differences, table: differences, title: Each model against the best, split: [corpus, measure, protocol], most: 6,
    where: "second_is == 'best'", panel: [second, language], free: true, x: first, y_title: "ΔLL per row, less the best's", colour: first_family,
-   note: "A panel is named after its best model, and has the models with the same rows. Bars: 95% intervals on the paired difference."}
+   note: "Each panel is named after its best model, and shows the other models that were fitted to the same rows. Bars: 95% intervals on the paired difference."}
 - {name: wins, table: wins, title: How often each size is the best of its own family, split: [corpus, measure, protocol], most: 6,
    panel: [line, language], x: parameters, x_title: Parameters, scale: log, y_title: Share of resampled texts, colour: line, mark: lines,
-   note: Each panel is a contest of its own. Its winner may lose to other families' models.}
+   note: Models are compared only within a panel. A model from another family may beat a panel's winner.}
 - {name: by-text, table: by_text, title: ΔLL by text, split: [corpus, measure, protocol, line], most: 6,
    panel: [language], x: parameters, x_title: Parameters, scale: log, y_title: ΔLL per row, colour: text, mark: lines}
 - {name: surprisal-by-text, table: by_text, title: Surprisal by text, split: [corpus, measure, protocol, line], most: 6,
@@ -20,16 +20,16 @@
 
 - {name: remedies, table: remedy_points, title: ΔLL by size with each model at its best setting, split: [protocol, line], panel: [corpus, language, measure],
    x: parameters, x_title: Parameters, scale: log, y_title: ΔLL per row, colour: remedy, mark: lines, free: true,
-   note: Each text is tested with the setting that the other texts chose.}
+   note: Each text is evaluated with the setting that was best on the other texts.}
 
 - {name: forms, table: form_gains, title: Held-out ΔLL by form and model, split: [protocol], panel: [dataset], free: true,
    x: form, x_title: Form, y_title: ΔLL, colour: model, note: "Bars: 95% intervals over texts or sentences."}
 - {name: link, table: links, title: Slowdown by surprisal, split: [protocol, corpus, measure], panel: [language, model],
    where: "form in ('free', 'surp_1', 'prob')", x: bits, x_title: Surprisal (bits), y_title: "Slowdown ({unit})", colour: form, mark: band,
-   note: "At the word itself. Bands: 95% intervals, or an ensemble's range. The grey strip is darker where there are more words."}
+   note: "The slowdown is at the word itself, without spillover. Bands: 95% intervals, or an ensemble's range. The grey strip is darker where there are more words."}
 - {name: response, table: responses, title: Response over time, split: [protocol, corpus, measure], panel: [language, model],
    x: delay, x_title: Seconds since the word, y_title: "Slowdown ({unit})", colour: form, mark: band,
-   note: "For a word at the upper quartile of surprisal, against one at the lower. Bands: the ensemble's range."}
+   note: "This compares a word at the upper quartile of surprisal with a word at the lower quartile. Bands: the ensemble's range."}
 
 - {name: factors, table: factor_levels, title: ΔLL by each factor of training, split: [protocol], panel: [language, factor], columns: 3,
    free: true, x: level, y_title: ΔLL per row, mark: boxes}
@@ -54,7 +54,7 @@
 
 - {name: subsets, table: subset_errors, title: Errors on the words that better models get most wrong, split: [corpus, measure, protocol],
    panel: [family, rank, subset], columns: 5, x: perplexity, x_title: Perplexity, scale: log, y: change, y_title: Squared error less its mean,
-   colour: part, mark: lines, free: true, note: Under- and overpredicted rows add up to all.}
+   colour: part, mark: lines, free: true, note: The underpredicted and the overpredicted lines add up to the line for all rows.}
 - {name: quintiles, table: quintiles, title: Errors by word frequency, split: [corpus, measure, protocol], panel: [family], free: true,
    x: perplexity, x_title: Perplexity, scale: log, y: change, y_title: Squared error less its mean, colour: quintile,
    colour_title: "Quintile (1 is the rarest)", mark: lines}

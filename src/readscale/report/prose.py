@@ -65,7 +65,7 @@ def _regression(name: str, cells: pd.DataFrame, study: Mapping[str, Any]) -> str
     if cells["measure"].isin(EYE_MEASURES).any():
         said.append(f"Skips were {among('protocol.skips').replace('zero', 'counted as 0 ms')}.")
     if rules := among("protocol.exclude"):
-        said.append(f"Rows were excluded for {rules}.")
+        said.append(f"Rows were excluded by these rules: {rules}.")
     said += dict.fromkeys(
         re.findall(r"(?:The exclusion|Averaged over) [^.]*\.", " ".join(cells["notes"]))
     )
@@ -75,7 +75,7 @@ def _regression(name: str, cells: pd.DataFrame, study: Mapping[str, Any]) -> str
             + "."
         )
     if among("protocol.unknown_words"):
-        said.append("A word that wordfreq lacks counted as the rarest that it lists.")
+        said.append("A word that wordfreq lacks was given the lowest frequency that it lists.")
     if among("protocol.centre"):
         said.append("Times and predictors were centred within each text.")
     estimator = cells["protocol.estimator"].iloc[0]
@@ -87,7 +87,7 @@ def _regression(name: str, cells: pd.DataFrame, study: Mapping[str, Any]) -> str
     said.append(f"ΔLL is the gain in log-likelihood from {among('protocol.predictors')}")
     said[-1] += f", at lags up to {among('protocol.lags')}, {listed(_testing(cells), 'or')}."
     if (cells["form"] != "surp_1").any():
-        said.append(f"Its forms were {among('form', 'and')}.")
+        said.append(f"Predictability was entered in the forms {among('form', 'and')}.")
     if over := among("interval_over"):
         said.append(f"Intervals are 95% intervals over {over}, and tests are {among('test')}.")
     return " ".join(said)

@@ -129,5 +129,5 @@ def with_labels(points: pd.DataFrame, remarks: Iterable[str]) -> list[str]:
     return [
         *shared,
         *filter(None, remarks),
-        *[f"Only {kept}; the table has the rest."] * bool(kept),
+        *[f"Only the cells with {kept} are drawn. The table has the rest."] * bool(kept),
     ]
