@@ -1,4 +1,7 @@
-"""BCCWJ-EyeTrack: a file per measure, in which a phrase is known by its place on the screen."""
+"""This module reads BCCWJ-EyeTrack, which has one file for each measure.
+
+A phrase is identified by its place on the screen.
+"""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -23,7 +26,7 @@ COLUMNS = {
     "line": ["lineN"],
     "segment": ["segmentN"],
     "word": ["surface"],
-    "phrase": ["bid"],  # from 0 in each sentence
+    "phrase": ["bid"],  # counts from 0 in each sentence
     "time": ["time"],
 }
 
@@ -35,13 +38,23 @@ def read(files: Mapping[str, Path], languages: Sequence[str], layout: Layout) ->
         if path.stem.lower() not in MEASURE_FILES:
             raise ReadscaleError(f"{path} is not one of {'.csv, '.join(MEASURE_FILES)}.csv.")
         rows = read_rows({name: path}, Request((), (), layout, language, COLUMNS), account)
-        refuse(rows, rows["word"] == "_", "the text is masked. Its author gives it on request")
-        refuse(rows, rows[[*PLACE, "phrase"]].isna().any(axis=1), "the phrase has no place")
+        refuse(
+            rows,
+            rows["word"] == "_",
+            "the text is masked. Ask the corpus's author for a copy with the words",
+        )
+        refuse(
+            rows,
+            rows[[*PLACE, "phrase"]].isna().any(axis=1),
+            "the phrase's article, screen, line, segment or bid is missing",
+        )
         refuse(rows, rows["time"] < 0, "the time is negative")
         parts.append(rows.assign(measure=MEASURE_FILES[path.stem.lower()]))
     rows = _with_screens_apart(concatenate(parts), account)
     refuse(
-        rows, rows.duplicated(["measure", "reader", *PLACE]), "this reader and phrase came before"
+        rows,
+        rows.duplicated(["measure", "reader", *PLACE]),
+        "an earlier row has the same reader and phrase",
     )
 
     # A reader may have no row for a phrase that they skipped.
@@ -51,7 +64,10 @@ def read(files: Mapping[str, Path], languages: Sequence[str], layout: Layout) ->
 
 
 def _with_screens_apart(rows: pd.DataFrame, account: Account) -> pd.DataFrame:
-    """Number each text's screens. Two that share an id and a line are told apart by their part."""
+    """Number the screens of each text.
+
+    If two screens share an id and a line number, the part of the article tells them apart.
+    """
     lines = rows.groupby(PLACE[:-1], observed=True)["part"].transform("nunique")
     is_shared = (lines > 1).groupby([rows["text"], rows["screen"]], observed=True).transform("any")
     account.repairs["rows on two screens that share an id, now apart"] += int(is_shared.sum())

@@ -1,4 +1,4 @@
-"""MECO's own release: every reader's times, in several languages."""
+"""This module reads MECO's own release, which has every reader's times in several languages."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -14,13 +14,14 @@ from readscale.corpora.tabular.rows import Request, read_rows
 from readscale.corpora.tabular.values import labels, refuse
 from readscale.errors import ReadscaleError
 
-# MECO's samples that are not named by their language's code.
+# This gives the language of each MECO sample whose name is not its language code.
 SAMPLE_LANGUAGES = {
     **{"du": "nl", "ee": "et", "ge": "de", "gr": "el", "sp": "es", "ba": "eu", "bp": "pt"},
     **{"ch_s": "zh", "ch_t": "zh", "en_uk": "en", "ge_po": "de", "ge_zu": "de", "ic": "is"},
     **{"hi_iiith": "hi", "hi_iitk": "hi", "ru_mo": "ru", "se": "sr", "sp_ch": "es"},
 }
-# Six readers' trialid runs behind the text that they saw. itemid is right, but for these.
+# For six readers, trialid lags behind the text that they saw, so itemid is used instead.
+# In these samples, itemid needs an offset.
 ITEM_OFFSETS = {"ru": 1, "ru_mo": 1, "ba": -1}
 ROLES = ("reader", "sentence", "position", "word", *USUAL_EYE_MEASURES)
 OWN_COLUMNS = {"label/sample": ["lang"], "trial": ["trialid"], "item": ["itemid"]}
@@ -35,7 +36,10 @@ def read(files: Mapping[str, Path], languages: Sequence[str], layout: Layout) ->
     sample = rows["label/sample"].astype("str")
     spoken = sample.replace(SAMPLE_LANGUAGES)
     if absent := set(languages) - set(spoken):
-        raise ReadscaleError(f"There are no rows in {', '.join(sorted(absent))}.")
+        raise ReadscaleError(
+            f"The MECO files have no rows in these languages: {', '.join(sorted(absent))}. "
+            "Add their files, or remove them from `languages`."
+        )
 
     refuse(rows, rows["item"].isna(), "the itemid is missing")
     number = rows["item"] + sample.map(ITEM_OFFSETS).fillna(0)
@@ -63,7 +67,7 @@ def _repaired(rows: pd.DataFrame, account: Account) -> pd.DataFrame:
     rows = rows.sort_values(["reader", "text", "position"], kind="stable")
     trial = rows.groupby(["reader", "text"], observed=True).ngroup()
     steps = rows["position"].groupby(trial).diff().fillna(rows["position"])
-    refuse(rows, steps != 1, "this reader's text has a gap here, or a word twice")
+    refuse(rows, steps != 1, "this reader's word numbers skip or repeat here")
 
     # Only some readers of a text have its blank areas, which shift the words after them.
     rows = account.drop(rows, rows["word"] == "", "blank areas left out")
@@ -73,5 +77,5 @@ def _repaired(rows: pd.DataFrame, account: Account) -> pd.DataFrame:
 
 
 def _is_chinese(words: pd.Series) -> pd.Series:
-    """In the simplified-Chinese materials, * marks the end of a word."""
+    """Find the words with Chinese characters. In simplified Chinese, MECO ends a word with *."""
     return words.str.contains("[\u4e00-\u9fff]")

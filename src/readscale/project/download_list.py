@@ -10,7 +10,7 @@ from readscale.pipeline import folders
 from readscale.pipeline.stage import Download
 from readscale.scoring.hub import HubModel, download_size
 
-AT_ONCE = 8  # questions to the hub
+AT_ONCE = 8  # the number of parallel requests to the hub
 
 
 def model_sizes(downloads: Iterable[Download]) -> dict[HubModel, int | None]:
@@ -32,5 +32,5 @@ def describe_downloads(downloads: list[Download]) -> Iterator[str]:
             yield f"To download: {item.pip or item.url or f'{item.path} (no address)'}"
     if known := list(filter(None, sizes.values())):
         untold = len(sizes) - len(known)
-        rest = f", without the {untold} whose size the hub does not tell" if untold else ""
+        rest = f", not counting {untold} of unknown size" if untold else ""
         yield f"The models to download take {decimal(sum(known))}{rest}."

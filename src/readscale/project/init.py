@@ -1,4 +1,4 @@
-"""`readscale init` makes a project with this repository's pipeline, which the wheel carries."""
+"""`readscale init` makes a new project from the pipeline files that come with the package."""
 
 import io
 import subprocess
@@ -16,7 +16,7 @@ from readscale.pipeline.code_digests import PACKAGE
 # pyproject.toml copies these and studies/ into the wheel.
 FILES = ("dvc.yaml", ".gitignore", ".dvcignore", ".dvc/.gitignore")
 PIPELINE = Path("dvc.yaml")
-# The repository's own may name a remote.
+# The repository's own DVC config is not copied, because it may name a remote.
 DVC_CONFIG = "[core]\n    analytics = false\n    check_update = false\n"
 
 
@@ -35,7 +35,10 @@ def create(root: Path, study: str) -> None:
     if taken := [name.as_posix() for name in files if (root / name).exists()]:
         raise ReadscaleError(f"{root} already has {taken[0]}. Name a new folder.")
     if crowded := [name for name in ("data", "models", "reports") if any(root.glob(f"{name}/*"))]:
-        raise ReadscaleError(f"{root / crowded[0]} has files, and the pipeline writes there.")
+        raise ReadscaleError(
+            f"{root / crowded[0]} already has files, and the pipeline writes there. "
+            "Move them, or name a new folder."
+        )
     root.mkdir(parents=True, exist_ok=True)
     _git(root, "init")
     for name, content in files.items():
@@ -54,13 +57,14 @@ def outdated_stages(root: Path = Path()) -> dict[str, Any]:
 def warn_if_outdated() -> None:
     if PIPELINE.is_file() and (stages := outdated_stages()):
         warn(
-            f"{PIPELINE} differs from this version's in {', '.join(stages)}. "
-            "Unless you meant that, run `readscale init . --upgrade`."
+            f"{PIPELINE} differs from this version of readscale's pipeline in these stages: "
+            f"{', '.join(stages)}. Unless you edited them on purpose, run "
+            "`readscale init . --upgrade`."
         )
 
 
 def upgrade(root: Path) -> list[str]:
-    """Rewrite the outdated stages, and name them. The user's own stages and comments stay."""
+    """Rewrite the outdated stages and return their names. The user's stages and comments stay."""
     stages, yaml, text = outdated_stages(root), YAML(), io.StringIO()
     if stages:
         yaml.indent(mapping=2, sequence=4, offset=2)

@@ -1,4 +1,4 @@
-"""`readscale restore` gets the very files of an MLflow run back from DVC's cache or remote."""
+"""`readscale restore` gets the exact files of an MLflow run back from DVC's cache or remote."""
 
 import json
 import subprocess
@@ -22,14 +22,17 @@ def restore(run_id: str, output: Path) -> list[Path]:
         if key.startswith("dvc.") and key.endswith(".md5")
     }
     if not files:
-        raise ReadscaleError(f"The run {run_id} names no files. A study's are its artifacts.")
+        raise ReadscaleError(
+            f"The run {run_id} records no DVC files, so there is nothing to restore. If it is a "
+            "study's run, download its report from the run's artifacts in MLflow."
+        )
     for path in files:
         if path.is_absolute() or ".." in path.parts:
             raise ReadscaleError(f"The run {run_id} names {path}, which is outside its project.")
         if (output / path).exists():
             raise ReadscaleError(f"{output / path} is there already. Name another --output.")
 
-    # DVC reads no .dvc file that git ignores, so this folder is in plain sight.
+    # DVC skips any .dvc file that git ignores, so this folder cannot go in an ignored place.
     with tempfile.TemporaryDirectory(prefix="restoring-", dir=".") as folder:
         outs = [{"md5": md5, "hash": "md5", "path": str(n)} for n, md5 in enumerate(files.values())]
         (wanted := Path(folder, "run.dvc")).write_text(json.dumps({"outs": outs}))

@@ -1,4 +1,7 @@
-"""This module draws the turning point: ΔLL against perplexity, with the peak's bracket shaded."""
+"""This module draws the turning point: ΔLL against perplexity.
+
+A shaded band, the bracket, covers the models that could be the best.
+"""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -25,14 +28,14 @@ from readscale.report.style import (
 SECTION, FEWEST_MODELS = "The turning point", 3
 # A bracket's shade reaches this factor of perplexity beyond its outermost models.
 SHADE_MARGIN = 1.08
-# The first has a mark of its own, and a curve puts all its models on the same rows.
+# Hollow points show the first label. The second does not apply, as a curve uses only shared rows.
 NEED_NO_REMARK = (Label.OUTSIDE_LANGUAGES, Label.FITTED_APART)
 
 
 def peak_figures(
     points: pd.DataFrame, corpus_titles: Mapping[str, str], palette: Palette
 ) -> Iterator[Figure]:
-    """Describe a figure for each protocol and curve. A corpus's several measures get one each."""
+    """Describe a figure for each protocol and curve, split by measure if a corpus has several."""
     points = points[points["along"] == "perplexity"]
     points = points.reindex(columns=points.columns.union(["parameters"], sort=False))
     short = points["family"].str.removesuffix("-published")
@@ -99,11 +102,12 @@ def _layers(points: pd.DataFrame, pen: Pen) -> list[Any]:
 
 def _remarks(points: pd.DataFrame) -> list[str]:
     remarks = [
-        "Shade: the models that could be the best, with 95% confidence.",
-        "Bars: 95% intervals over texts or sentences on the difference from the best (dashed).",
+        "Shaded band: the models that could be the best, with 95% confidence.",
+        "Dashed line: the best model.",
+        "Bars: 95% intervals over texts or sentences on the difference from the best model.",
     ]
     if points["family"].nunique() > 1:
-        remarks.append("A panel mixes architectures and training texts.")
+        remarks.append("The models in a panel may differ in architecture and training text.")
     if has_label(points, Label.OUTSIDE_LANGUAGES).any():
         remarks.append(OUTSIDE_REMARK)
     labelled = points.assign(label=points["labels"].map(split_labels)).explode("label")

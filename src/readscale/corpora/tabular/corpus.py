@@ -1,4 +1,7 @@
-"""The format `table`: a row per reader and word, per word mean, or per fixation."""
+"""This module reads the format `table`.
+
+A row of such a table is one reader's time on one word, or a word's mean time, or a fixation.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -26,7 +29,7 @@ from readscale.measures import DURATIONS, EYE_MEASURES, FIRST_PASS_MEASURES, MEA
 
 WORDS_FILE = "words"
 WORD_ROLES = ("text", "sentence", "position", "word", "separator", *WORD_COVARIATES)
-# No reader's median time is under this many ms.
+# A reader's median time below this suggests that the times are not in ms.
 FASTEST_MEDIAN = 10
 
 
@@ -38,7 +41,7 @@ def read(files: Mapping[str, Path], languages: Sequence[str], layout: Layout) ->
     if WORDS_FILE in files:
         listed = _read_words(files[WORDS_FILE], layout, language, about_words)
         wanted = {role: names for role, names in wanted.items() if role not in listed}
-        # Both files are keyed by the same columns, where the times have those of the words.
+        # If the table of times has the key columns of the table of words, match on those.
         keys = {role: about_words.columns.get(role, ()) for role in ("text", "position")}
         sought = Request(ROLES, [], layout, language)
         alike = borrowed_names(next(iter(timed.values())), sought, keys)
@@ -73,15 +76,15 @@ def measures_in(path: Path, layout: Layout, language: str, has_words_file: bool)
 
 
 def _request(layout: Layout, language: str, has_words_file: bool, kept: Chosen) -> Request:
-    """Say what to take from a table of times. `kept` has further roles' columns."""
+    """Say which columns to read from a table of times. `kept` names the columns of extra roles."""
     chosen = {identifier(name): _columns_of(name, layout) for name in layout.responses} | dict(kept)
     needed = [[*MEASURES, "fixation", *layout.units], *([] if has_words_file else [["word"]])]
-    if "position" not in layout.columns:  # without it, an unnoticed reader would repeat the text
+    if "position" not in layout.columns:  # or an unrecognised reader column would repeat texts
         needed.append(["position"])
     if layout.conditions:
         needed.append(["condition"])
     roles = [*ROLES, *layout.experiment_roles, "label/version", "label/spelt"]
-    if has_words_file:  # which then says all that is known of each word
+    if has_words_file:  # the words' properties then come from that file alone
         roles = [role for role in roles if role not in (*WORD_COVARIATES, "separator")]
     return Request(roles, needed, layout, language, chosen)
 
@@ -99,7 +102,11 @@ def _score_columns(layout: Layout) -> dict[str, Sequence[str]]:
 
 
 def _read_words(path: Path, layout: Layout, language: str, account: Account) -> pd.DataFrame:
-    """Its columns have the names that the layout gives, where it has those, or usual ones."""
+    """Read the separate table of words.
+
+    A role's column has the name that the layout gives if the file has that name, or else a usual
+    one.
+    """
     plain = layout.model_copy(update={"columns": {}, "where": {}, "sheet": None})
     roles = [*WORD_ROLES, *layout.experiment_roles]
     kept = _covariate_columns(layout) | _score_columns(layout)
@@ -119,13 +126,16 @@ def assemble(
     listed: pd.DataFrame | None = None,
     check: Callable[..., None] = lambda *_: None,
 ) -> Corpus:
-    """Make a corpus of rows with a column per role. `listed` has the words, if rows lack any."""
+    """Build a corpus from rows that have a column for each role.
+
+    `listed` is a separate table of all the words. Without it, the texts are rebuilt from the rows.
+    """
     if listed is None and "label/trial" in rows and not {"text", "sentence"} & set(rows):
         rows = repairs.with_texts_by_spelling(rows, account)
     if listed is not None and listed["text"].nunique() > 1:
         has_text = "text" in rows or "sentence" in rows
         refuse(
-            rows[:1], [not has_text], f"no column is known to be the text. {how_to_name('text')}"
+            rows[:1], [not has_text], f"no column was recognised as the text. {how_to_name('text')}"
         )
     if listed is not None and "sentence" in rows and "sentence" not in listed:
         account.notes.append("sentences: found by rule, since the table of words has none")
@@ -136,7 +146,8 @@ def assemble(
         refuse(
             rows[:1],
             [needs],
-            "these are fixations, which need a reader, and a table of all the words (--words)",
+            "this is a table of fixations. It needs a column of readers, and a separate table of "
+            "all the words (--words)",
         )
     else:
         refuse(rows, rows["position"].isna(), "the position is missing")
@@ -184,7 +195,7 @@ def _in_milliseconds(rows: pd.DataFrame, names: Sequence[str], layout: Layout) -
             times < 0,
             lambda row, name=name: (  # type: ignore[misc]
                 f"the {name} time is {row[name]:g}, which is negative. "
-                "If that marks no value, list it with --missing"
+                "If that stands for a missing value, list it with --missing"
             ),
         )
         if layout.time_unit is None and (times < FASTEST_MEDIAN).any():
@@ -194,9 +205,9 @@ def _in_milliseconds(rows: pd.DataFrame, names: Sequence[str], layout: Layout) -
                 rows,
                 (medians < FASTEST_MEDIAN) & (times > 0),
                 lambda row, name=name: (  # type: ignore[misc]
-                    f"the {name} time is {row[name]:g}, and most of this reader's are under "
-                    f"{FASTEST_MEDIAN}, like seconds or logarithms. "
-                    "Add --time-unit s or --time-unit ms"
+                    f"the {name} time is {row[name]:g}, and most of this reader's times are under "
+                    f"{FASTEST_MEDIAN}. They look like seconds or logarithms, and not ms. "
+                    "State their unit with --time-unit s or --time-unit ms"
                 ),
             )
     if layout.time_unit == "s":
@@ -218,17 +229,17 @@ def _readings(
         first = rows.iloc[int(np.argmax(keys == keys[repeats.argmax()]))]
         advice = "If these are different readers, name their column, as in --column reader=NAME"
         if "reader" in rows:
-            advice = "Keep one time for each, or choose rows by a column, as in --where block=1"
+            advice = "Keep one row for each reader and word, or filter them, as in --where block=1"
         who = f"reader {row['reader']}, " if "reader" in rows else ""
         return (
-            f"{who}text {row['text']}, position {row['position']:.0f} came before, "
+            f"{who}text {row['text']}, position {row['position']:.0f} already has a row, "
             f"at {place(first)}. {advice}"
         )
 
     refuse(rows, repeats, describe)
     measures = [name for name in MEASURES if name in rows]
     if "reader" in rows and set(measures) & set(EYE_MEASURES):
-        # Such a trial was lost or removed: nobody skips every word.
+        # Nobody skips every word, so a trial with no times was lost or removed.
         trials = (
             (rows[measures] > 0).any(axis=1).groupby([rows["reader"], rows["text"]], observed=True)
         )
@@ -255,7 +266,12 @@ def _readings(
     else:
         account.notes.append("reader: no column, so the times are taken as means over readers")
     if layout.strict_first_pass:
-        refuse(rows[:1], ["first_pass_skip" not in own], "there is no column first_pass_skip")
+        refuse(
+            rows[:1],
+            ["first_pass_skip" not in own],
+            "strict_first_pass needs a column first_pass_skip, and there is none. "
+            f"{how_to_name('first_pass_skip')}",
+        )
         first_pass = own.columns.intersection(FIRST_PASS_MEASURES)
         late = (own["first_pass_skip"] == 1) & own[first_pass].notna().any(axis=1)
         own.loc[late, first_pass] = np.nan
@@ -276,7 +292,11 @@ def _count_absent_rows(rows: pd.DataFrame, words: pd.DataFrame, account: Account
 
 
 def _without_false_positions(rows: pd.DataFrame, shown: pd.DataFrame) -> pd.DataFrame:
-    """Where the words count from 1, a 0 is either no word or the first, counted from 0."""
+    """Blank out the positions of fixations that are not on a word.
+
+    If the words are numbered from 1, a position of 0 is ambiguous. It may mean "no word", or it may
+    mean the first word in a file that counts from 0. The spelling decides, if it is given.
+    """
     position, is_zero = rows["position"], rows["position"] == 0
     by_text = shown.groupby(shown["text"].astype("str"))
     text = rows["text"].astype("str")
@@ -287,8 +307,13 @@ def _without_false_positions(rows: pd.DataFrame, shown: pd.DataFrame) -> pd.Data
     else:
         is_word = False
         if not (position == text.map(by_text["position"].max())).any():
-            fault = "no fixation is on a text's last word, so 0 may mean the first word"
-            refuse(rows, is_zero, f"{fault}. Number both files alike, or give the words' spelling")
+            refuse(
+                rows,
+                is_zero,
+                "the position is 0, which may mean the first word or no word at all. The words "
+                "count from 1, but no fixation is on a text's last word, so the fixations may "
+                "count from 0. Number both files alike, or add a column with the fixated word",
+            )
     return rows.assign(position=position.where(position >= (0 if is_word else 1)))
 
 
@@ -300,9 +325,9 @@ def _fixations(rows: pd.DataFrame, words: pd.DataFrame, account: Account) -> pd.
     else:
         refuse(rows, rows[clock].isna(), f"the {clock} is missing")
         repeats = rows.duplicated(["reader", "text", clock])
-        refuse(rows, repeats, f"this {clock} came before for the same reader and text")
+        refuse(rows, repeats, f"an earlier row has the same {clock}, reader and text")
     unknown = ~rows["text"].isin(set(words["text"]))
-    refuse(rows, unknown, lambda row: f"the words have no text {row['text']}")
+    refuse(rows, unknown, lambda row: f"the table of words has no text {row['text']}")
     rows = rows.sort_values(["text", "reader", *filter(None, [clock])], kind="stable")
     on_word = rows["token"] >= 0
     account.repairs["fixations outside every word"] += int((~on_word).sum())

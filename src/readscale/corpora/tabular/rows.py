@@ -1,4 +1,7 @@
-"""This module reads files into one table with a column per role, and `file` and `row`."""
+"""This module reads files into one table, with a column for each role.
+
+The extra columns `file` and `row` say where each row came from, for error messages.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -39,14 +42,17 @@ NEVER_TRUTHS = (*MEASURES, *FIXATION_ROLES, "position", "score", "frequency")
 
 @dataclass(frozen=True)
 class Request:
-    """What to take from a file. Roles that start with `label/` are kept as text."""
+    """A request says which columns to read from a file.
+
+    Roles that start with `label/` are kept as text.
+    """
 
     roles: Collection[str]  # sought under their usual names
-    needed: Sequence[Sequence[str]]  # one role of each group
+    needed: Sequence[Sequence[str]]  # the file must have at least one role from each group
     layout: Layout
     language: str
-    chosen: Chosen = field(default_factory=dict)  # beside the layout's own
-    other_sheets: Any = None  # those that were named for another file
+    chosen: Chosen = field(default_factory=dict)  # column names, in addition to the layout's
+    other_sheets: Any = None  # sheet names that the user gave for another file
 
     @property
     def named(self) -> Chosen:
@@ -59,7 +65,11 @@ class Request:
 
 
 def read_rows(files: Mapping[str, Path], request: Request, account: Account) -> pd.DataFrame:
-    """Several files without a column of readers are a reader each, named by their keys."""
+    """Read the files into one table.
+
+    If there are several files and they have no reader column, each file is taken as one reader, who
+    is named after the file.
+    """
     parts: list[pd.DataFrame] = []
     for name, path in files.items():
         rows = _read_file(path, request, account)
@@ -111,7 +121,7 @@ def read_header(path: Path, request: Request) -> list[str]:
 
 
 def borrowed_names(path: Path, request: Request, other: Chosen) -> dict[str, Sequence[str]]:
-    """Those of another file's choices of columns that this file also has."""
+    """Return those of another file's column choices whose columns this file also has."""
     if not other:  # opening a workbook is slow
         return {}
     header = set(map(plain, read_header(path, replace(request, chosen=other))))
@@ -144,7 +154,7 @@ def find_columns(path: Path, request: Request) -> tuple[Sheet, Found]:
 
 def _no_column(roles: Sequence[str], sheet: Sheet) -> str:
     advice = how_to_name(roles[0] if len(roles) < 3 else "ROLE")
-    return f"no column is known to be the {' or '.join(roles)}. {advice}. {listed(sheet.header)}"
+    return f"no column was recognised as the {' or '.join(roles)}. {advice}. {listed(sheet.header)}"
 
 
 def _read_file(path: Path, request: Request, account: Account) -> pd.DataFrame:
@@ -204,15 +214,16 @@ def _read_file(path: Path, request: Request, account: Account) -> pd.DataFrame:
 def _refuse_reformatted(path: Path, cells: list[str]) -> None:
     if cells:
         raise ReadscaleError(
-            f"{path}: the words in {', '.join(cells[:10])} are stored as numbers, and may be "
-            "displayed otherwise, as 0.5 is as 50%. Save the sheet as CSV, which keeps the display."
+            f"{path}: the words in {', '.join(cells[:10])} are stored as numbers, so they may not "
+            "be what readers saw. For example, 50% is stored as 0.5. Save the sheet as CSV, which "
+            "keeps what is displayed."
         )
 
 
 def _by_word(
     columns: dict[str, list[pd.Series]], tool: Tool, file: str, account: Account
 ) -> dict[str, list[pd.Series]]:
-    """Give each word one row. Rows of no word go, and a list of times becomes a row for each."""
+    """Drop the rows that hold no word, and expand each list of times into a row for each word."""
     timed = next((role for role in MEASURES if role in columns), None)
     if not timed or "word" not in columns:
         return columns
@@ -270,7 +281,7 @@ def _without_layout_rows(
         return held
 
     cells = account.drop(cells, all_hold(dict.fromkeys(names, "")), "empty rows")
-    if len(names) > 1:  # alone, the word `word` is a word
+    if len(names) > 1:  # with only one column, a cell `word` may be a real word
         cells = account.drop(cells, all_hold(names), "repeated headers")
     return cells
 
@@ -284,10 +295,17 @@ def _convert(
     if role == "word":
         words = values.labels(column)
         for pattern, fault in (
-            (r"[\t\n\r]", "the word spans lines or fields. A quote may be open"),
+            (r"[\t\n\r]", "the word spans lines or fields. Look for a quote that is not closed"),
             (rf"^{DATE_MARK}\d+[-:]", "the word is a date. A spreadsheet may have changed it"),
-            (r"^#(?:NAME\?|REF!|VALUE!|DIV/0!|N/A)$", "the word is a spreadsheet's error"),
-            ("\ufffd", "the word has a character that was lost in an earlier decoding"),
+            (
+                r"^#(?:NAME\?|REF!|VALUE!|DIV/0!|N/A)$",
+                "the word is a spreadsheet's error code. Type the real word in its place",
+            ),
+            (
+                "\ufffd",
+                "the word has a character that was lost in an earlier decoding. "
+                "Export the file again from its source, as UTF-8",
+            ),
         ):
             damaged = words.cat.categories.str.contains(pattern)
             values.refuse(rows, damaged[words.cat.codes], fault)
