@@ -1,4 +1,7 @@
-"""fit_additive against mgcv's bam on Natural Stories, in CPU seconds from a table in memory."""
+"""This benchmark times `fit_additive` against mgcv's `bam` on Natural Stories.
+
+Times are CPU seconds, and start from a table that is already in memory.
+"""
 
 import shutil
 import subprocess
@@ -33,7 +36,7 @@ BY_WORD = (
 
 
 def natural_stories() -> pd.DataFrame:
-    """A row per reader and word, with GPT-2's published surprisal. Missing lags are 0."""
+    """Return a row per reader and word, with GPT-2's published surprisal. Missing lags are 0."""
     study = parse_study({"corpora": {"natural_stories": {}}, "families": {"gpt2-published": {}}})
     corpus = prepare.read(prepare_spec("natural_stories", study.corpora["natural_stories"]))
     family, words = study.families["gpt2-published"], corpus.words
@@ -66,7 +69,7 @@ def has_mgcv() -> bool:
 
 
 def bam(table: Path, slopes: list[str]) -> tuple[float, np.ndarray | None]:
-    """Its seconds and, if it converged, its fitted values."""
+    """Run mgcv's `bam`, and return its seconds and, if it converged, its fitted values."""
     terms = [*FLAGS, *(f"s({name}, bs='cr')" for name in SMOOTHS), "s(reader, bs='re')"]
     terms += [f"s(reader, {name}, bs='re')" for name in slopes]
     script, fitted = Path(__file__).with_name("time_bam.R"), table.with_suffix(".bin")
@@ -105,7 +108,8 @@ def main(folder: Path) -> None:
     rows, table = natural_stories(), folder / "rows.csv"
     note(f"Natural Stories has {len(rows):,} rows and {rows['reader'].nunique()} readers")
     bootstrap(rows)
-    # bam would round surprisal to 1,000 values, which moves its knots. This leaves it fewer.
+    # bam rounds a column to 1,000 distinct values, which would move its knots. Rounding surprisal
+    # here leaves fewer values than that, so both programs fit the same data.
     rows = rows.round({f"surprisal{lag}": 1 for lag in range(3)})
     rows.to_csv(table, index=False)
     for design in SLOPES:

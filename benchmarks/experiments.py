@@ -1,4 +1,4 @@
-"""Simulates an experiment in a Latin square, with fillers, in which every effect is planted."""
+"""This module simulates a Latin-square experiment with fillers, whose true effects are known."""
 
 import numpy as np
 import pandas as pd
@@ -6,7 +6,8 @@ import pandas as pd
 WORDS = ["the", "old", "harbour", "was", "very", "quiet", "while", "a", "ferry", "waited"]
 LENGTH, CRITICAL = 8, 5
 MS_PER_BIT = (10, 4)  # at the word itself, and at the next one
-# At the critical word, the hard version has so many more bits, and takes so much longer besides.
+# At the critical word, the hard version has `EXTRA_BITS` more surprisal. It also takes
+# `UNEXPLAINED_MS` longer than its surprisal explains.
 EXTRA_BITS, UNEXPLAINED_MS = 3, 40
 OBSERVED = {"before": 0, "critical": 70, "spillover": 12}
 PREDICTED = {"before": 0, "critical": 30, "spillover": 12}
@@ -16,7 +17,11 @@ CONDITIONS = {"train": ["filler"], "contrasts": [["hard", "easy"]]}
 def experiment(
     random: np.random.Generator, items: int = 24, readers: int = 32, between_readers: bool = False
 ) -> pd.DataFrame:
-    """Readers differ in speed and in both effects, and items in their level and both effects."""
+    """Simulate one experiment, and return a row for each reader and word.
+
+    Readers differ in speed, and items in their mean time. Both also differ in the effect that
+    surprisal explains, and in the effect that it does not.
+    """
     item, position = np.divmod(np.arange(2 * items * LENGTH), LENGTH)
     easy = pd.DataFrame({"item": item, "position": position + 1})
     easy["word"], easy["bits"] = random.choice(WORDS, len(easy)), random.gamma(3, 2, len(easy)) + 3

@@ -1,4 +1,4 @@
-"""Checks a CUDA GPU's scores against the CPU's, and times scoring and training on it.
+"""This benchmark checks a GPU's scores against the CPU's, and times scoring and training on it.
 
 The models have random weights and the text is artificial, so nothing is downloaded.
 """

@@ -1,4 +1,4 @@
-"""Gives the benchmarks real text, and projects to run commands in."""
+"""This module gives the benchmarks real text, and projects to run commands in."""
 
 import subprocess
 from pathlib import Path

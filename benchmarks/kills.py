@@ -1,4 +1,4 @@
-"""Kills the pipeline at seeded moments in every stage, and checks the run that follows."""
+"""This benchmark kills the pipeline at random moments in every stage, and checks the next run."""
 
 import os
 import random
@@ -46,7 +46,10 @@ def start(root: Path) -> subprocess.Popen[str]:
 
 
 def stage_seconds(root: Path) -> dict[str, float]:
-    """Each up to the start of the next, so with DVC's own work."""
+    """Run the pipeline, and return each stage's seconds.
+
+    A stage is timed until the next one starts, so its time includes DVC's own work.
+    """
     process = start(root)
     starts = [
         (found[1], time.monotonic()) for line in process.stdout if (found := STAGE.match(line))
@@ -57,7 +60,7 @@ def stage_seconds(root: Path) -> dict[str, float]:
 
 
 def outcome(root: Path) -> object:
-    """dvc.lock has a digest of every output."""
+    """Return dvc.lock, which has a digest of every output, and the runs in MLflow."""
     with closing(sqlite3.connect(root / ".readscale/mlflow.db")) as database:
         query = "SELECT name, status FROM runs WHERE lifecycle_stage = 'active' ORDER BY name"
         return (root / "dvc.lock").read_text(), database.execute(query).fetchall()

@@ -1,4 +1,4 @@
-"""Simulates studies with a known answer, to check that intervals and tests hold their level.
+"""This benchmark simulates studies with known answers, to check intervals' and tests' error rates.
 
 Texts differ in length and in their own effects, and the noise has heavy tails. The tests run the
 same simulations fewer times.
@@ -57,14 +57,17 @@ def holds(estimate: Estimate, truth: float) -> bool:
 
 
 def gains(random: Random, curve: np.ndarray) -> np.ndarray:
-    """Draw ΔLL per row, as texts × models. Models of like size err alike."""
+    """Draw ΔLL per row, as texts × models. Models of similar size have similar errors."""
     scale = random.gamma(16, 1 / 16, (TEXTS, 1))
     drift = 0.003 * random.standard_t(4, (TEXTS, len(curve))).cumsum(axis=1)
     return scale * curve + drift + random.normal(0, 0.005, (TEXTS, 1))
 
 
 def summed_effect(random: Random, slope: float) -> bool:
-    """Surprisal and the noise both drift within a text, and each text has its own slope."""
+    """Check the interval on the effect of surprisal, summed over its lags.
+
+    Surprisal and the noise both drift within a text, and each text has its own slope.
+    """
     text = np.repeat(range(TEXTS), random.integers(100, 300, TEXTS))
 
     def drifting(values: np.ndarray) -> np.ndarray:
@@ -93,7 +96,10 @@ def relative_slope(random: Random) -> bool:
 
 
 def slope_over_seeds(random: Random, seeds: int, seed_sd: float) -> bool:
-    """Each seed of each size is a little better or worse on every text."""
+    """Check the interval on the slope over model sizes, when each size has several seeds.
+
+    Each seed is a little better or worse on every text.
+    """
     curve, rows = CURVES["lopsided"], pd.Series(random.integers(700, 1300, TEXTS))
     size = np.repeat(range(len(curve)), seeds)
     table = gains(random, curve)[:, size] + seed_sd * random.standard_t(4, len(size))
@@ -134,7 +140,10 @@ def relative_over_readers(random: Random) -> bool:
 
 
 def over_corpora(random: Random, as_share: bool) -> bool:
-    """Two forms are compared in two corpora, of which one is four times the other's size."""
+    """Check the interval on the difference of two forms, over two corpora.
+
+    One corpus is four times the other's size.
+    """
     seconds = [size * crossed(random, 2, 0.6, 0.6) for size in (1, 4)]
     firsts = [
         1.1 * s + size * crossed(random, 0, 0.2, 0.2)
@@ -151,7 +160,10 @@ def over_corpora(random: Random, as_share: bool) -> bool:
 
 
 def position_slope(random: Random) -> bool:
-    """One text's 200 sentences are the clusters, and each has its own level and slope."""
+    """Check the interval on the slope of reading time on position in the sentence.
+
+    One text's 200 sentences are the clusters, and each has its own level and slope.
+    """
     lengths = random.integers(4, 25, 200)
     sentence = pd.Series(np.repeat(range(200), lengths))
     place = sentence.groupby(sentence).cumcount()
@@ -162,10 +174,13 @@ def position_slope(random: Random) -> bool:
 
 
 def chosen_slope(random: Random, advantage: float) -> Estimate:
-    """Five models choose among four settings, of which the last helps large models the most."""
+    """Estimate the slope over five models, each of which takes the best of four settings.
+
+    The last setting helps large models the most.
+    """
     rows, curve = random.integers(700, 1300, TEXTS), np.linspace(0.035, 0.025, 5)
     shared = gains(random, curve)
-    by_setting = random.normal(0, 0.003, (TEXTS, 4))  # which a text does to all models alike
+    by_setting = random.normal(0, 0.003, (TEXTS, 4))  # a text's effects are the same for all models
     tables = []
     for model in range(5):
         noise = by_setting + 0.002 * random.standard_t(4, (TEXTS, 4))
@@ -185,7 +200,10 @@ def remedy(random: Random, advantage: float) -> bool:
 
 
 def false_claim(random: Random, direction: str, share: float, wrong: Verdict) -> bool:
-    """The true effect is this share of the models' ΔLL, and the claim's margin is 10%."""
+    """Check that a claim is not given the verdict `wrong`.
+
+    The true effect is `share` of the models' ΔLL, and the claim's margin is 10%.
+    """
     gain = pd.Series(random.gamma(16, 1 / 16, TEXTS))
     effect = share * gain + 0.08 * random.standard_t(4, TEXTS)
     row = as_row(ratio_over_clusters(effect, gain * 0 + 1))
@@ -204,7 +222,10 @@ def flat_curve_stays_open(random: Random) -> bool:
 
 
 def observed_effect(random: Random, readers: int, is_between: str = "") -> bool:
-    """The two conditions alternate in a Latin square, or differ between items or readers."""
+    """Check the interval on an experiment's observed effect.
+
+    The two conditions alternate in a Latin square, or differ between items or between readers.
+    """
     item, reader = (pd.Series(codes) for codes in np.indices((24, readers)).reshape(2, -1))
     is_first = {"items": item, "readers": reader}.get(is_between, item + reader) % 2 == 0
     effect = 30 + random.normal(0, 20, 24)[item] + random.normal(0, 25, readers)[reader]
@@ -274,9 +295,10 @@ def share_right(name: str, runs: int) -> float:
 
 
 def power(multiple: int, readers: int, runs: int) -> tuple[float, float]:
-    """Plant the difference that pilots of ten texts call detectable, and see how often it is found.
+    """Simulate the difference that a pilot of ten texts calls detectable, and count its detections.
 
-    The first share is for pilots that know the true variance, and the second for each one's own.
+    Return two shares of studies that detect it. The first uses the difference from a pilot that
+    knows the true variance, and the second uses each pilot's own estimate.
     """
     random = np.random.default_rng(0)
 

@@ -1,4 +1,4 @@
-"""What the pipeline itself costs, on a study of 2,000 cells."""
+"""This benchmark times the pipeline's own overhead, on a study of 2,000 cells."""
 
 import tempfile
 from functools import partial

@@ -1,4 +1,4 @@
-"""How fast this machine multiplies matrices."""
+"""This module measures how fast this machine multiplies matrices."""
 
 from functools import partial
 
@@ -10,7 +10,7 @@ from readscale.scoring import kernels
 
 
 def best_product_rate(dtype: torch.dtype = torch.float32) -> float:
-    """GFLOP/s of the fastest of torch's two libraries and NumPy's, over a few shapes."""
+    """Return the best GFLOP/s that torch's two libraries or NumPy reach, over a few shapes."""
     rates = []
     for rows, inner, columns in ((1024, 768, 3072), (2048, 2048, 2048), (512, 1024, 1024)):
         x, weight = torch.randn(rows, inner), torch.randn(columns, inner)

@@ -1,4 +1,7 @@
-"""Peak memory with a large vocabulary, and how time and memory grow with the text. Linux only."""
+"""This benchmark measures the peak memory of scoring with a large vocabulary, on Linux only.
+
+It also measures how time and memory grow with the length of the text.
+"""
 
 import random
 import sys
@@ -26,7 +29,7 @@ GROWTH = {
 
 
 def save_large_vocabulary_model(folder: str) -> None:
-    """Random weights in the shape of XGLM-564M."""
+    """Save a model with random weights in the shape of XGLM-564M."""
     pieces = {"<s>": 0, "<unk>": 1} | {f"▁w{n}": n for n in range(2, VOCABULARY)}
     backend = Tokenizer(models.WordLevel(pieces, unk_token="<unk>"))
     backend.pre_tokenizer = pre_tokenizers.Metaspace()

@@ -1,4 +1,7 @@
-"""readscale against minicons: the same words, threads and float32, with the scores compared."""
+"""This benchmark times readscale against minicons, and checks that their scores agree.
+
+Both score the same words in float32, with the same number of threads.
+"""
 
 import math
 from collections.abc import Callable, Sequence
@@ -47,7 +50,7 @@ def their_texts(peer: IncrementalLMScorer, passages: Sequence[list[str]], batch:
 
 
 def their_contexts(peer: IncrementalLMScorer, words: list[str], batch: int) -> Bits:
-    """Each distinct pair of context and word once, in batches of like length."""
+    """Score each distinct pair of context and word once with minicons, batched by length."""
     pairs = [
         (" ".join(words[max(0, i - k) : i]), word) for k in CONTEXTS for i, word in enumerate(words)
     ]
@@ -67,7 +70,10 @@ def their_contexts(peer: IncrementalLMScorer, words: list[str], batch: int) -> B
 
 
 def note_products(work: Callable[[], object], elapsed: float, best_rate: float) -> None:
-    """Counts the products in the layers and the output layer, but not those in attention."""
+    """Print the rate of the matrix products in the layers and the output layer.
+
+    The products inside attention are not counted.
+    """
     real, operations = kernels.linear, []
 
     def counted(

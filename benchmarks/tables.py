@@ -1,4 +1,7 @@
-"""Ten million rows of a user's table, from the file to a stored corpus; and the size limit."""
+"""This benchmark times the import of a user's table of ten million rows.
+
+It also checks that a table past the size limit is refused quickly.
+"""
 
 import os
 import sys
@@ -22,7 +25,7 @@ READERS, TEXTS, WORDS = 250, 40, 1000
 
 
 def write_table(path: Path) -> None:
-    """An interest-area report in random order. One measure has a different value in every row."""
+    """Write an interest-area report in random order. One measure differs in every row."""
     random = np.random.default_rng(0)
     reader, token = np.divmod(random.permutation(READERS * TEXTS * WORDS), TEXTS * WORDS)
     words = np.resize(sample_words(), TEXTS * WORDS)

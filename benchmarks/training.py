@@ -1,4 +1,8 @@
-"""Tokens a second in training, their share of the machine's rate, and the counted models' times."""
+"""This benchmark measures the speed of training.
+
+It gives the neural models' tokens per second, also as a share of the machine's best rate of matrix
+products. It also times the n-gram model and the PCFG.
+"""
 
 import os
 import tempfile

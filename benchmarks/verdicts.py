@@ -1,4 +1,4 @@
-"""Times a piece of work, and prints whether it meets its target."""
+"""This module times a piece of work, and prints whether it meets its target."""
 
 import subprocess
 import sys
@@ -17,13 +17,16 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def race(entrants: Mapping[str, Callable[[], object]], rounds: int = 3) -> dict[str, float]:
-    """Median wall times. Entrants take turns, so that a slow spell hits them all."""
+    """Return each entrant's median wall time. They take turns, so a slow spell affects them all."""
     times = [{name: seconds(work) for name, work in entrants.items()} for _ in range(rounds)]
     return {name: median(round_[name] for round_ in times) for name in entrants}
 
 
 def in_new_process(script: str, *arguments: object) -> list[float]:
-    """The numbers that a script prints. Peak memory means something only in a fresh process."""
+    """Run a script in a new process, and return the numbers that it prints.
+
+    Peak memory can be measured only in a fresh process.
+    """
     command = [sys.executable, script, *map(str, arguments)]
     return [float(word) for word in subprocess.check_output(command, text=True).split()]
 

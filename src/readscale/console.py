@@ -1,4 +1,4 @@
-"""Messages and progress, on standard error."""
+"""This module prints messages and progress to standard error."""
 
 import sys
 import time
@@ -30,7 +30,10 @@ def show_warnings_plainly() -> None:
 
 @contextmanager
 def progress(label: str) -> Iterator[Callable[[float], None]]:
-    """Yield a function that takes the share done: a bar on a terminal, occasional lines in logs."""
+    """Show the progress of a task, and yield a function to call with the share that is done.
+
+    A terminal gets a progress bar, and a log gets an occasional line.
+    """
     if sys.stderr.isatty():
         from rich.console import Console
         from rich.markup import escape

@@ -1,4 +1,4 @@
-"""Errors and warnings that are meant for the user's eyes."""
+"""This module defines the errors and warnings that are shown to the user."""
 
 import re
 import warnings
@@ -8,11 +8,11 @@ FULL_DISK = "The disk is full. What was finished is kept: free some space, and r
 
 
 class ReadscaleError(Exception):
-    """A problem that the user can mend. The command line shows it without a traceback."""
+    """This error is a problem that the user can fix. The command line shows no traceback for it."""
 
 
 class ReadscaleWarning(UserWarning):
-    """Something that may make a result misleading."""
+    """This warning is about something that may make a result misleading."""
 
 
 def warn(message: str) -> None:
@@ -25,19 +25,22 @@ def invalid_choice(key: str, value: object, choices: Iterable[object]) -> Readsc
 
 
 def first_line(error: BaseException) -> str:
-    """Another library's error, cut short enough to quote."""
+    """Return the first line of another library's error, shortened and without credentials."""
     lines = without_credentials(str(error)).strip().splitlines()
     return lines[0][:300] if lines else type(error).__name__
 
 
 def is_full_disk(error: BaseException) -> bool:
-    """Arrow, safetensors and SQLite each say so in a class of their own."""
+    """Say whether an error means that the disk is full.
+
+    This looks at the message, because Arrow, safetensors and SQLite each raise their own class.
+    """
     signs = ("No space left on device", "Disk quota exceeded", "disk is full")
     return any(sign in str(error) for sign in signs)
 
 
 def without_credentials(text: str) -> str:
-    """Takes the user, the password and any secret parameter out of every address in it."""
+    """Remove the user name, the password and any secret parameter from every URL in a text."""
     if "://" not in text and "?" not in text:
         return text
     text = re.sub(r"(?<=://)(?:[^\s/:]*:(?!\d+/)\S*|[^\s/]*)@", "", text)

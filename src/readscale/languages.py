@@ -1,4 +1,4 @@
-"""What is known about a language from its ISO 639-1 code."""
+"""This module gives a language's name, word separator and Windows code page, by its ISO code."""
 
 LANGUAGE_NAMES = {
     "da": "Danish",

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Measure:
     title: str
-    # The names that a table's column usually has. A name in an earlier string is preferred.
+    # The names that this measure's column usually has. Each string lists names with spaces between
+    # them, and a name in an earlier string is preferred.
     column_names: tuple[str, ...]
     unit: str = "ms"
     # For a duration, 0 means that there is no value, and a negative value is a mistake.

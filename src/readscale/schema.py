@@ -1,4 +1,7 @@
-"""The base of all settings, and messages that name the key, the value and the choices."""
+"""This module holds the base class of all settings.
+
+It turns a failed validation into a message that names the key, the value and the choices.
+"""
 
 from typing import Annotated, Any, Self, TypeVar
 
@@ -46,7 +49,10 @@ OneOrMore = Annotated[AnyNumberOf[T], AfterValidator(_not_empty)]
 
 
 def added_later(default: Any) -> Any:
-    """Declare a key that a release lacked. At its default it is left out of every fingerprint."""
+    """Declare a setting that was added after a release.
+
+    While it has its default, it is left out of every fingerprint, so stored work stays valid.
+    """
     return Field(default, exclude_if=lambda value: value == default)
 
 

@@ -1,4 +1,4 @@
-"""Writes CSV in which no text can run as a spreadsheet's formula."""
+"""This module writes CSV files in which a spreadsheet cannot mistake text for a formula."""
 
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,10 @@ HARMLESS = r"[-+]?[0-9]*[.,]?(?:[0-9]*|[0-9]+[eE][-+]?[0-9]+)"  # a lone sign or
 
 
 def to_csv(table: "pd.DataFrame") -> str:
-    """Such text gets an apostrophe before it, which spreadsheets take to mean `only text`."""
+    """Return a table as CSV, with an apostrophe before any text that looks like a formula.
+
+    Spreadsheets take the apostrophe to mean that the cell is plain text.
+    """
     texts = table.select_dtypes(["str", "object", "category"])
     table = table.assign(**{name: _guarded(texts[name].astype("str")) for name in texts})
     header = _guarded(table.columns.to_series().astype("str"))

@@ -1,4 +1,4 @@
-"""A text as readers saw it: words, what separates them, and sentences."""
+"""This module represents a text as readers saw it: its words, separators and sentences."""
 
 import re
 from bisect import bisect_right
@@ -25,7 +25,7 @@ class Text:
 
     @cached_property
     def spaced(self) -> bool:
-        """Whether spaces mark the words. Where they do not, the unit is usually a phrase."""
+        """Say whether spaces separate the words. If they do not, a "word" is usually a phrase."""
         between = self.separators[:-1] or self.separators
         return any(separator.startswith(" ") for separator in between)
 
@@ -35,8 +35,9 @@ class Text:
 
 
 def text_from_words(words: Sequence[str], separators: Sequence[str], language: str) -> Text:
-    """A text whose sentences are found by rule, for sources that do not mark them."""
-    # sentencex never splits inside a quotation, nor after one that it thinks is still open.
+    """Make a text from words, and find its sentences by rule, for sources that do not mark them."""
+    # Quotation marks are removed, because sentencex never splits inside a quotation, nor after one
+    # that it thinks is still open.
     pieces = [
         QUOTES.sub("", word) + separator for word, separator in zip(words, separators, strict=True)
     ]
@@ -56,7 +57,7 @@ def text_from_string(passage: str, language: str = "en") -> Text:
 
 
 def texts_from_table(words: "pd.DataFrame") -> list[Text]:
-    """The texts of a words table that is in text order."""
+    """Make a Text for each text of a table of words. The table must be in text order."""
     return [
         Text(tuple(rows["word"]), tuple(rows["separator"]), tuple(rows["sentence"]))
         for _, rows in words.groupby("text", sort=False)

@@ -22,7 +22,10 @@ def table_study(
     protocols: Any,
     others: Mapping[str, Any],
 ) -> Study:
-    """Make the study. `models` are names with their entries, and `others` keys of params.yaml."""
+    """Make the study of one table.
+
+    `models` are pairs of a model's name and its entry. `others` are further keys of params.yaml.
+    """
     entries = [*models, *(_given_scores(source, dict(keys)) for source, keys in scores.items())]
     named: dict[str, Any] = {}
     for wanted, entry in entries:
@@ -48,7 +51,10 @@ def table_study(
 
 
 def _named_protocols(given: Any) -> dict[str, Any]:
-    """Take names, one protocol's keys, protocols by name as in params.yaml, or a list of those."""
+    """Turn the `protocol` argument into a mapping of protocols by name, as in params.yaml.
+
+    The argument may be a name, the keys of one protocol, such a mapping, or a list of any of these.
+    """
     named: dict[str, Any] = {}
     for one in given if isinstance(given, list | tuple) else [given]:
         if isinstance(one, str):
@@ -68,7 +74,10 @@ def _is_entry(key: str, value: Any) -> bool:
 
 
 def _given_scores(source: str, settings: dict[str, Any]) -> tuple[str, dict[str, Any]]:
-    """`source` is FILE, FILE:COLUMN, or a column of the table."""
+    """Return the name and the model entry for a user's own scores.
+
+    `source` is FILE, FILE:COLUMN, or a column of the table.
+    """
     file, _, column = (source, "", "") if Path(source).is_file() else source.rpartition(":")
     if not file and Path(source).suffix.lower()[1:] in TABLE_SUFFIXES:
         file, column = source, ""

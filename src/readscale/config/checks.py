@@ -1,4 +1,4 @@
-"""Checks on what a user wrote, before it meets a schema."""
+"""This module checks what a user wrote, before a schema validates it."""
 
 import re
 from typing import Any

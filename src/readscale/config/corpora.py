@@ -1,4 +1,4 @@
-"""Resolves a study's corpora, and ties its own scores to them."""
+"""This module resolves a study's corpora, and links the user's own scores to them."""
 
 from readscale.config import catalogue
 from readscale.config.checks import Entry, check_subset, mapping
@@ -9,11 +9,13 @@ from readscale.corpora.layout import identifier
 from readscale.corpora.sources import list_files
 from readscale.errors import ReadscaleError, invalid_choice
 
-LICENSED = ("dundee", "bccwj_eyetrack")  # formats, so that no other name for them is pushed
+# Corpora in these formats are not pushed by default. This goes by format and not by name, so that
+# it also holds for a copy under another name.
+LICENSED = ("dundee", "bccwj_eyetrack")
 
 
 def catalogue_corpus(name: str) -> Corpus:
-    """As the catalogue has it, which may be without any files."""
+    """Return a corpus as the catalogue defines it. It may list no files."""
     return _parse_corpus(f"corpora.{name}", catalogue.entries("corpora")[name])
 
 
@@ -59,12 +61,12 @@ def resolve_corpus(where: str, base: Entry, own: Entry) -> Corpus:
         return corpus.model_copy(update={"files": {role: corpus.files[role] for role in roles}})
     if not (corpus.path or corpus.files):
         raise ReadscaleError(f"{where}.path: give the file or the folder that holds your copy.")
-    is_open = corpus.path and corpus.format == "table" and "measures" not in entry
-    return corpus.model_copy(update={"measures": ()}) if is_open else corpus
+    must_find_measures = corpus.path and corpus.format == "table" and "measures" not in entry
+    return corpus.model_copy(update={"measures": ()}) if must_find_measures else corpus
 
 
 def with_found_measures(study: Study) -> Study:
-    """A user's table has those that its header shows."""
+    """Fill in the measures of each user's table that lists none, from the table's header."""
     for name, corpus in study.corpora.items():
         if not corpus.measures:
             from readscale.corpora.tabular.corpus import measures_in
@@ -76,7 +78,10 @@ def with_found_measures(study: Study) -> Study:
 
 
 def with_given_scores(study: Study) -> Study:
-    """Ties each set of a user's scores to its corpus, which then keeps the column that it names."""
+    """Link each set of a user's own scores to its corpus.
+
+    If the scores are a column of the corpus's table, the corpus is told to keep that column.
+    """
     for name, family in study.families.items():
         for key, model in family.models.items():
             if not model.is_given:

@@ -1,4 +1,4 @@
-"""This module lists a study's cells: what is scored, and which scores meet which times."""
+"""This module lists a study's cells: what is scored, and which scores are fitted to which times."""
 
 import re
 from collections import defaultdict
@@ -35,7 +35,8 @@ def build_grid(study: Study) -> Grid:
         comparisons={name: [] for name in study.corpora},
         left_out=[],
     )
-    groups: dict[tuple[str, ...], list[Member]] = defaultdict(list)  # that share their rows
+    # The members of a group are fitted to the same rows.
+    groups: dict[tuple[str, ...], list[Member]] = defaultdict(list)
     for name, family in study.families.items():
         protocols = {
             key: protocol
@@ -120,7 +121,7 @@ def family_models(family: Family) -> dict[str, Model]:
 
 
 def _each_seed(models: dict[str, Model]) -> Iterator[tuple[str, Model]]:
-    """Yield the models, with each seed as one called `name-s1`, like those that are trained."""
+    """Yield the models, with each seed as a model called `name-s1`, as trained models are named."""
     for name, model in models.items():
         if not model.seeds:
             yield name, model
@@ -161,12 +162,12 @@ def _leave_out(grid: Grid, omission: str) -> None:
 
 
 def _check_frequencies(study: Study, comparison: Comparison) -> None:
-    """Refuse a language that has no frequencies now, before any model has been run."""
+    """Refuse, before any model is run, a language whose word frequencies are needed but unknown."""
     corpus, protocol = study.corpora[comparison.corpus], comparison.protocol
     has_own = corpus.columns.get("frequency") or "frequency" in protocol.covariates
     is_needed = any(split_lag(name)[0] == "frequency" for name in protocol.columns)
-    is_in_doubt = comparison.is_users_table and comparison.language != "en"
-    if is_in_doubt and is_needed and not (has_own or comparison.text_family):
+    may_be_unlisted = comparison.is_users_table and comparison.language != "en"
+    if may_be_unlisted and is_needed and not (has_own or comparison.text_family):
         from readscale.regression.predictors import NO_FREQUENCIES, in_wordfreq
 
         if not in_wordfreq(comparison.language):

@@ -1,4 +1,4 @@
-"""Reads params.yaml, completes it from the catalogue, and validates it."""
+"""This module reads params.yaml, completes it from the catalogue, and validates it."""
 
 import re
 from collections.abc import Callable, Collection
@@ -103,7 +103,11 @@ def _family(where: str, base: Entry, own: Entry, scoring: Scoring) -> Family:
 
 
 def _models(where: str, given: Any, known: Entry) -> Entry:
-    """A list holds names from the catalogue, hub ids or folders; a mapping says more of each."""
+    """Resolve a family's `models` into an entry for each model, by name.
+
+    They may be a list of catalogue names, hub ids or folders, or a mapping that gives each model
+    its settings.
+    """
     if not given or not isinstance(given, list | dict):
         raise ReadscaleError(
             f"{where}: {given!r} is not valid. Give a list or a mapping of models."
@@ -114,7 +118,8 @@ def _models(where: str, given: Any, known: Entry) -> Entry:
         name = key
         if "id" not in own:
             if str(key) in known:
-                # The catalogue's count of tokens is that of its own revision.
+                # The catalogue's count of training tokens holds only for the revision that it
+                # names.
                 own = known[key] | ({"training_tokens": None} if "revision" in own else {}) | own
             elif isinstance(key, str) and ("/" in key or key.endswith(ARPA_SUFFIXES)):
                 name, own = PurePosixPath(key).name, {"id": key} | own
@@ -137,7 +142,7 @@ def _models(where: str, given: Any, known: Entry) -> Entry:
 def _protocol(where: str, base: Entry, own: Entry, corpora: Collection[Corpus]) -> Protocol:
     # `exclude.NAME` adds a rule to those that the protocol has, where `exclude` replaces them.
     added = {k.partition(".")[2]: own.pop(k) for k in list(own) if str(k).startswith("exclude.")}
-    # What the user sets holds in every case.
+    # A key that the user sets overrides the catalogue's `cases` too.
     cases = {
         case: {key: value for key, value in changes.items() if key not in own}
         for case, changes in base.get("cases", {}).items()

@@ -13,7 +13,10 @@ RECIPE_KEYS = {key for recipe in RECIPES.values() for key in recipe.model_fields
 
 
 def parse_training(where: str, given: Entry) -> Training:
-    """Read a family's `train`. Any keys of recipes in it are defaults, and are left to `expand`."""
+    """Read a family's `train` section.
+
+    Any recipe keys in it are defaults for the family's models, and `expand` applies them.
+    """
     for key in given.keys() - RECIPE_KEYS - Training.model_fields.keys():
         raise invalid_choice(where, key, [*Training.model_fields, *sorted(RECIPE_KEYS)])
     known, text = catalogue.entries("texts"), given.get("text", "wikipedia")

@@ -1,1 +1,4 @@
-"""Runs a stage's jobs, here or on Dask, and keeps one failure from costing the others."""
+"""This package runs a stage's jobs, in this process or on Dask workers.
+
+A job that fails does not stop the others.
+"""

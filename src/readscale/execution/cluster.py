@@ -1,4 +1,4 @@
-"""Opens Dask as executor.yaml says, and sends it jobs."""
+"""This module connects to the Dask cluster that executor.yaml describes, and sends it jobs."""
 
 import logging
 import os
@@ -26,20 +26,22 @@ except ImportError:
 # dask-jobqueue makes Ctrl-C exit with 0, which DVC would take for a finished stage.
 signal.signal(signal.SIGINT, _on_interrupt)
 
-# No token is among them: a worker has its own login to the hub.
+# These variables are passed to the workers. No access token is among them, because a worker has its
+# own login to the Hugging Face hub.
 PASSED_ON = ("READSCALE_MIRROR", "READSCALE_TRUST_CODE", "DVC_ROOT")
 THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS")
 
 
 @contextmanager
 def connect(settings: Executor, logs: Path) -> Iterator[Any]:
-    for library in ("distributed", "tornado"):  # whose failures reach the user as ours
+    for library in ("distributed", "tornado"):  # readscale reports their failures itself
         logging.getLogger(library).setLevel(logging.CRITICAL)
     with ExitStack() as opened:
         try:
             place = settings.address
             if settings.executor == "local":
-                # Each job has a process of its own, so these need none, and open no port.
+                # Each job starts its own process, so the workers can be threads, which open no
+                # port.
                 place = opened.enter_context(
                     LocalCluster(
                         n_workers=settings.workers,
@@ -65,12 +67,16 @@ def connect(settings: Executor, logs: Path) -> Iterator[Any]:
 
 
 def _close(cluster: Any) -> None:
-    with suppress(AssertionError):  # Dask's, if a worker was never submitted
+    with suppress(AssertionError):  # Dask raises this if no worker was ever submitted
         cluster.close()
 
 
 async def _submit_first(cluster: Any) -> None:
-    """Here, where a refusal is an error. In the background it would be an endless wait."""
+    """Submit the first worker and wait for Slurm to accept it.
+
+    If Slurm refuses it here, that raises an error. If Dask submitted it in the background, a
+    refusal would leave the run waiting forever.
+    """
     cluster.scale(1)
     await cluster
 
@@ -84,7 +90,7 @@ def slurm_cluster(settings: Executor, logs: Path) -> Any:
         "memory": settings.memory,
         "walltime": "24:00:00",
         "log_directory": str(logs),
-        "security": True,  # or any user of the cluster could run code as you
+        "security": True,  # without this, any user of the cluster could run code as you
         "shared_temp_directory": str(logs),
     } | settings.options
     try:
@@ -102,7 +108,10 @@ def slurm_cluster(settings: Executor, logs: Path) -> Any:
 def run(
     client: Any, settings: Executor, jobs: Sequence[Job]
 ) -> Iterator[tuple[list[Failure], str]]:
-    """Each job's failures and messages, as it ends. Dask repeats one whose worker is lost."""
+    """Run the jobs, and yield each job's failures and printed output as it ends.
+
+    If a worker is lost, Dask runs its job again on another.
+    """
     environment = {name: os.environ.get(name, "") for name in PASSED_ON}
     environment |= dict.fromkeys(THREADS, str(cores)) if (cores := _cores(settings)) else {}
     shared = (str(Path.cwd()), package_digest(), environment, _gpus(settings))

@@ -1,4 +1,4 @@
-"""Collects the cells that fail, so that a stage can finish the others first."""
+"""This module collects the cells that fail, so that a stage can finish the others first."""
 
 import traceback
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from readscale.errors import ReadscaleError, first_line, is_full_disk
 class Failure:
     label: str
     reason: str
-    trace: str = ""  # of an error that readscale did not foresee
+    trace: str = ""  # the traceback, if readscale did not expect the error
 
 
 _collected: ContextVar[list[Failure] | None] = ContextVar("failures", default=None)
@@ -31,7 +31,11 @@ def collecting() -> Iterator[list[Failure]]:
 
 @contextmanager
 def attempt(label: str) -> Iterator[None]:
-    """Inside `collecting`, an error ends only this block. A full disk would fail them all."""
+    """Run a block of work, and report any error in it under `label`.
+
+    Inside `collecting`, the error is recorded and only this block ends. A full disk is still
+    raised, because every other block would fail too.
+    """
     try:
         yield
     except Exception as error:

@@ -1,6 +1,7 @@
-"""A piece of a stage's work, and the process in which a Dask worker runs it.
+"""This module defines a job, which is a piece of a stage's work, and runs it on a Dask worker.
 
-A process of its own gives a job today's code, the project's folder, and all its memory back.
+The worker starts a new process for each job. The job therefore runs the code that is on disk now,
+works in the project's folder, and frees all its memory when it ends.
 """
 
 import os
@@ -22,7 +23,11 @@ from readscale.execution.failures import Failure, attempt, collecting
 
 @dataclass(frozen=True)
 class Job:
-    """`work` reads its own inputs, keeps its cells in the local store, and skips those there."""
+    """A job is a piece of a stage's work that can run on any worker.
+
+    `work` reads its own inputs and writes its cells to the local store. It skips the cells that are
+    already there.
+    """
 
     label: str
     work: Callable[[], None]
@@ -34,18 +39,21 @@ class Job:
 
 @dataclass(frozen=True)
 class Order:
-    """What a worker is sent. The job stays pickled until the code is known to be the same."""
+    """An order is what a worker is sent: a pickled job, and what is needed to run it.
+
+    The job is unpickled only after the worker has checked that it has the same readscale code.
+    """
 
     label: str
     job: bytes
     root: str
     code: str
     environment: Mapping[str, str]
-    gpus: tuple[str, ...] = ()  # of this machine, to share out among its workers
+    gpus: tuple[str, ...] = ()  # this machine's GPUs, which its workers take one each
 
 
 def on_worker(order: Order) -> tuple[list[Failure], str]:
-    """The job's failures, and all that it said."""
+    """Run a job in a new process, and return its failures and all that it printed."""
     from distributed import get_worker
 
     if not Path(order.root).is_dir():
@@ -84,7 +92,10 @@ def package_digest() -> str:
 
 
 def _end_with_the_worker(pid: int) -> None:
-    """Watch the worker. To wait on a pipe from it would make NumPy's import hang on Windows."""
+    """End this process as soon as the worker that started it has ended.
+
+    This polls the worker, because waiting on a pipe from it makes NumPy's import hang on Windows.
+    """
     import psutil
 
     with suppress(psutil.NoSuchProcess):

@@ -1,1 +1,4 @@
-"""The kinds of model that Hugging Face does not have: training writes them, scoring reads."""
+"""This package holds the kinds of model that Hugging Face lacks: n-grams, LSTMs and PCFGs.
+
+`readscale.training` writes these models, and `readscale.scoring` reads them.
+"""

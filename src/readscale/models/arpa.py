@@ -1,4 +1,4 @@
-"""Reads an n-gram model from an ARPA file, as KenLM and SRILM write them."""
+"""This module reads an n-gram model from an ARPA file, the format of KenLM and SRILM."""
 
 import gzip
 import math
@@ -20,7 +20,10 @@ Lines = Iterator[tuple[int, str]]
 
 
 def read_arpa(path: Path) -> tuple[NGram, dict[str, int]]:
-    """The model and its vocabulary, in which the start and the end of a sentence are one token."""
+    """Read an ARPA file, and return the model and the id of each word.
+
+    The start and the end of a sentence share one id.
+    """
     opener = gzip.open if path.suffix == ".gz" else open
     try:
         with opener(path, "rt", encoding="utf-8-sig") as file:
@@ -55,7 +58,11 @@ def _read(lines: Lines) -> tuple[NGram, dict[str, int]]:
 
 
 def _section(lines: Lines, order: int, words: dict[str, int]) -> tuple[np.ndarray, np.ndarray]:
-    """Each n-gram's tokens; and its log probability and back-off weight, where they apply."""
+    """Read the n-grams of one order, and return their token ids and their numbers.
+
+    Each n-gram has two numbers: its log probability and its back-off weight, both as natural
+    logarithms. A number that does not apply is NaN.
+    """
     grams, numbers = array("q"), array("f")
     for number, line in lines:
         fields = re.split(r"[ \t]+", line)
@@ -69,7 +76,8 @@ def _section(lines: Lines, order: int, words: dict[str, int]) -> tuple[np.ndarra
             ids = [words[word] for word in spelt]
         except (ValueError, KeyError):
             raise ValueError(f"line {number} is no {order}-gram of known words") from None
-        if order == 1 or (START not in spelt[1:] and END not in spelt[:-1]):  # else never asked for
+        # Skip an n-gram that crosses a sentence boundary, since it is never looked up.
+        if order == 1 or (START not in spelt[1:] and END not in spelt[:-1]):
             grams.extend(ids)
             numbers.append(math.nan if spelt[-1] == START else max(logprob, NEVER))
             numbers.append(math.nan if spelt[-1] == END else backoff)

@@ -1,4 +1,4 @@
-"""The config.json of a model that is one of this package's own kinds."""
+"""This module writes and reads the config.json of readscale's own n-grams, LSTMs and PCFGs."""
 
 import json
 from pathlib import Path
@@ -16,7 +16,7 @@ def write_config(folder: Path, kind: str, **settings: Any) -> None:
 
 
 def read_config(folder: Path) -> tuple[str | None, dict[str, Any]]:
-    """The kind and its settings, or no kind for any other model."""
+    """Return a model's kind and its settings. The kind is None unless it is one of readscale's."""
     try:
         config = json.loads((folder / "config.json").read_bytes())
         kind = config.pop("model_type")

@@ -1,4 +1,4 @@
-"""An LSTM language model whose output layer is its embeddings."""
+"""This module defines an LSTM language model whose output layer shares the embedding weights."""
 
 from collections.abc import Iterator
 
@@ -27,7 +27,10 @@ class LSTM(nn.Module):
         return sum(weight.numel() for weight in self.parameters())
 
     def logits(self, ids: Tensor, slots: Tensor, chunk: int) -> Iterator[Tensor]:
-        """After each of `slots`, which index the flattened rows, in chunks of the vocabulary."""
+        """Return the logits of the token after each of `slots`, in chunks of the vocabulary.
+
+        `slots` are positions in `ids`, counted as if its rows were joined end to end.
+        """
         weight = self.embedding.weight
         states = self(ids.to(weight.device)).flatten(0, 1)[slots.to(weight.device)]
         return (torch.mm(states, part.T) for part in weight.split(chunk))

@@ -1,6 +1,7 @@
-"""A back-off n-gram model, held as sorted arrays.
+"""This module defines a back-off n-gram model, which is held in sorted arrays.
 
-Token 0 is the boundary: the start of a text at the head of an n-gram, and the end at its tail.
+Token 0 is the boundary. As an n-gram's first token it means the start of a text, and as its last
+token it means the end.
 """
 
 from collections.abc import Iterator, Mapping
@@ -17,7 +18,11 @@ ABSENT = -1
 
 @dataclass(frozen=True)
 class Level:
-    """The n-grams of one order. A key is (its context's index) × vocabulary + its last token."""
+    """A level holds all the n-grams of one order, sorted by key.
+
+    An n-gram's key is (the index of its context in the level below) × (the size of the vocabulary)
+    + (its last token).
+    """
 
     keys: Ids
     logprob: NDArray[np.float32]  # natural logarithms
@@ -33,7 +38,7 @@ class Level:
 
 @dataclass(frozen=True)
 class NGram:
-    levels: list[Level]  # the first has every token
+    levels: list[Level]  # the first level has a unigram for every token
 
     @property
     def vocabulary(self) -> int:
@@ -55,7 +60,7 @@ class NGram:
         return NGram([Level(*(arrays[f"{n}.{k}"] for k in Level.__annotations__)) for n in orders])
 
     def _endings(self, rows: Ids) -> list[Ids]:
-        """For each order, the n-gram that ends at each place of each row."""
+        """Find, for each order, the index of the n-gram that ends at each position of each row."""
         found = [rows]
         for level in self.levels[1:]:
             before = np.pad(found[-1][:, :-1], ((0, 0), (1, 0)), constant_values=ABSENT)
@@ -63,7 +68,7 @@ class NGram:
         return found
 
     def logprobs(self, ids: Ids) -> NDArray[np.float64]:
-        """Of each token but the first."""
+        """Return the natural log probability of each token after the first."""
         endings = [found[0] for found in self._endings(ids[None])]
         result = self.levels[0].logprob[ids[1:]].astype(float)
         for n in range(1, len(self.levels)):
@@ -73,7 +78,7 @@ class NGram:
         return result
 
     def logits(self, ids: torch.Tensor, slots: torch.Tensor, chunk: int) -> Iterator[torch.Tensor]:
-        """Log probabilities after each of `slots`, in chunks of the vocabulary."""
+        """Yield the log probabilities of the token after each of `slots`, in vocabulary chunks."""
         contexts = [found.ravel()[slots.numpy()] for found in self._endings(ids.numpy())]
         for start in range(0, self.vocabulary, chunk):
             block = np.tile(self.levels[0].logprob[start : start + chunk], (len(slots), 1))

@@ -21,7 +21,8 @@ from readscale.stats.contrast import Contrast
 from readscale.stats.inference import ENOUGH_READERS, Estimate
 from readscale.stats.mixed.formula import Formula
 
-# The fitted texts, and then the readers, are left out in at most this many groups.
+# The jackknife splits the fitted texts into at most this many groups, and leaves out one group at a
+# time. It then does the same with the readers.
 JACKKNIFE_GROUPS = 10
 TRIAL = ["item", "condition", "reader"]
 
@@ -44,14 +45,18 @@ class Experiment:
     others: pd.DataFrame
 
     def predict(self, formula: Formula, regress: Callable[..., Regression]) -> Predictions:
-        """Fit a formula and predict the other conditions, and again without each group of rows."""
+        """Fit a formula, and predict the times of the other conditions.
+
+        This is repeated without each group of texts and of readers, for the jackknife.
+        """
         in_sample = self.protocol.model_copy(update={"folds": None, "partition": "all"})
 
         def predicted(rows: pd.DataFrame) -> pd.Series:
             fitted = centred(rows, self.formulas) if self.protocol.centre == "text" else rows
             model = regress(formula, replace(self.training, rows=fitted), in_sample).model
             values = model.predict(self.others)
-            if self.protocol.centre == "text":  # it has only slopes, so this gives it a level
+            # A centred fit has only slopes, so add back the mean level of the times.
+            if self.protocol.centre == "text":
                 return values + (rows["time"] - model.predict(rows)).mean()
             if self.protocol.transform == "log":  # the smearing estimate of the mean (Duan 1983)
                 return np.exp(values) * np.exp(model.residuals).mean()
@@ -69,7 +74,7 @@ class Experiment:
         return Predictions(whole, left_out)
 
     def effects(self, predictions: dict[str, Predictions]) -> tuple[list[Any], list[str]]:
-        """Give a row for each contrast and region, and notes on those that have none."""
+        """Return a row of effects for each contrast and region, and notes on what was left out."""
         assert self.observations.conditions
         rows, notes, times = [], [], self._times()
         everything = self.observations.table
@@ -105,7 +110,10 @@ class Experiment:
         return rows, notes
 
     def _times(self) -> pd.DataFrame:
-        """Give each reader's time in the other conditions, with the `row` that predicts it."""
+        """Return each reader's times in the other conditions.
+
+        The column `row` is the index of the prediction that goes with each time.
+        """
         others = self.others.assign(row=self.others.index, region=_regions(self.others))
         if (times := self.observations.readers_times) is not None:
             return others.drop(columns="time").merge(times, on="word_token")

@@ -1,4 +1,4 @@
-"""This module gives a user's own covariates at any lag, and averages those that vary by reader."""
+"""This module lags a user's own covariates, and checks that a regression can use them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,13 +10,13 @@ from readscale.errors import ReadscaleError
 from readscale.regression.protocol import Protocol, split_lag
 from readscale.stats.mixed.formula import Formula
 
-# Under `missing_lags: zero`, a category's value before a text's first word.
+# Under `missing_lags: zero`, a categorical covariate has this value before a text's first word.
 BEFORE_TEXT = "(start)"
 BY_READER = "and give it a formula with the term `(1 | reader)`"
 
 
 def lagged_covariates(table: pd.DataFrame, protocol: Protocol) -> pd.DataFrame:
-    """Give the covariates that a protocol wants from the words, or from the readers' rows.
+    """Return the covariates that a protocol needs, from a table of words or of readers' rows.
 
     A lag is the value that the same reader had for the word so many places before. A covariate
     that never changes within a text, such as a reader's age, has that value at every lag.
@@ -39,7 +39,7 @@ def lagged_covariates(table: pd.DataFrame, protocol: Protocol) -> pd.DataFrame:
 
 
 def why_not_averaged(readings: pd.DataFrame, name: str) -> str:
-    """Say why a column of the readers' rows can have no mean for each word, if it cannot."""
+    """Say why a column cannot be averaged over each word's readers, or return "" if it can."""
     if readings[name].dtype.kind != "f":
         return "its categories differ between a word's readers, and cannot be averaged"
     return "it describes readers and not words" if _is_trait(readings, name) else ""
@@ -53,9 +53,12 @@ def refuse_under_means(name: str, reason: str) -> None:
 
 
 def check_readers_traits(rows: pd.DataFrame, protocol: Protocol, formula: Formula) -> None:
-    """Refuse to test a trait of readers as if each of a reader's rows were new evidence of it."""
+    """Refuse a covariate that describes readers, such as age, if there is no random reader effect.
+
+    Without one, each of a reader's rows would count as independent evidence about the covariate.
+    """
     if "reader" in rows and not any(part.group == ("reader",) for part in formula.random):
-        for name in _own_terms(rows, protocol):
+        for name in _covariate_terms(rows, protocol):
             if rows[name].nunique() > 1 and _is_trait(rows, name):
                 raise ReadscaleError(
                     f"{split_lag(name)[0]} describes readers, so its interval would be far too "
@@ -65,11 +68,14 @@ def check_readers_traits(rows: pd.DataFrame, protocol: Protocol, formula: Formul
 
 @contextmanager
 def naming_rare_categories(rows: pd.DataFrame, protocol: Protocol) -> Iterator[None]:
-    """If a fold cannot be fitted, name the categories that it may have lacked."""
+    """Add the names of rare categories to the error, if a held-out fit fails.
+
+    A category that is in only one or two texts may be missing from a fold's training rows.
+    """
     try:
         yield
     except ReadscaleError as error:
-        for name in rows[_own_terms(rows, protocol)].select_dtypes("str"):
+        for name in rows[_covariate_terms(rows, protocol)].select_dtypes("str"):
             texts = rows.groupby(name)["text"].nunique()
             if protocol.is_held_out and len(rare := texts.index[texts < 3]):
                 raise ReadscaleError(
@@ -79,7 +85,7 @@ def naming_rare_categories(rows: pd.DataFrame, protocol: Protocol) -> Iterator[N
         raise
 
 
-def _own_terms(rows: pd.DataFrame, protocol: Protocol) -> list[str]:
+def _covariate_terms(rows: pd.DataFrame, protocol: Protocol) -> list[str]:
     names = dict.fromkeys(protocol.regressed)
     return [name for name in names if name in rows and split_lag(name)[0] in protocol.covariates]
 

@@ -14,7 +14,11 @@ DELAYS = np.arange(0, 41) / 20  # seconds
 
 
 def find_curves(full: Regression, protocol: Protocol, bits: pd.Series) -> dict[str, Any]:
-    """Give each curve as a dictionary of columns. `bits` are the fitted rows' surprisals."""
+    """Return each curve as a dictionary of columns. `bits` are the fitted rows' surprisals.
+
+    The curve `link` is the effect of surprisal on reading time. For a deconvolution, `response` is
+    the effect at each delay.
+    """
     (form,) = protocol.forms
     if "+" in form or protocol.predictors != (column_of(form),) or protocol.standardise:
         return {}

@@ -11,7 +11,10 @@ SERIES = ["reader", "text"]
 def find_events(
     table: pd.DataFrame, fixations: pd.DataFrame | None, measure: str
 ) -> tuple[pd.DataFrame, list[str]]:
-    """Give each event's `series`, `onset` in seconds, `row` of `table`, and if it `responds`.
+    """Return a table of events, and notes for the result.
+
+    The columns are `series` (one reader's reading of one text), `onset` in seconds, `row` (the
+    word's row in `table`) and `responds` (whether the word's time is the response to this event).
 
     An event is a key press, or a run of fixations on one word. A word's time is the response to
     the first event on it.

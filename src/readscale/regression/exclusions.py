@@ -40,7 +40,10 @@ def _alternatives(rule: str) -> list[str]:
 
 
 def _unknown_categories(table: pd.DataFrame, reason: str, rule: str) -> Iterator[str]:
-    """Find the comparisons that can never be true, as after a slip in a reader's name."""
+    """Yield a note for each category that a rule names but no row has, such as a misspelt reader.
+
+    A comparison that does not suit the column's type raises an error.
+    """
     for node in ast.walk(ast.parse(rule)):
         if not (isinstance(node, ast.Compare) and getattr(node.left, "id", None) in table):
             continue

@@ -1,11 +1,14 @@
-"""These are the forms in which predictability may act on reading time (Shain et al. 2024)."""
+"""This module defines the functional forms that link predictability to reading time.
+
+They follow Shain et al. (2024): probability, powers of surprisal, and a free smooth.
+"""
 
 from typing import Any
 
 USUAL, FREE = "surp_1", "free"
 POWERS = {"surp_1/2": 1 / 2, "surp_3/4": 3 / 4, USUAL: 1, "surp_4/3": 4 / 3, "surp_2": 2}
 FORMS = ("prob", *POWERS, FREE)
-# The column of a second model, whose surprisal stands beside the first's.
+# When a regression has two models' surprisals, this column holds the second model's.
 OTHER = "other_surprisal"
 
 
@@ -17,7 +20,7 @@ def check_form(form: str) -> str:
 
 
 def column_of(form: str) -> str:
-    """Name a single form's predictor. For `free` it is surprisal, which is then smoothed."""
+    """Return the name of a form's predictor. For `free` it is surprisal, which is smoothed."""
     return "surprisal" if form in (USUAL, FREE) else form.replace("/", "_")
 
 

@@ -1,4 +1,7 @@
-"""This module writes a protocol's two formulas, less what a corpus cannot supply or identify."""
+"""This module writes a protocol's baseline and full formulas for a corpus.
+
+It leaves out the terms that the corpus lacks, and the random effects that its rows cannot identify.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -18,7 +21,7 @@ from readscale.stats.mixed.formula import Formula, RandomPart, parse_formula, qu
 class Formulas:
     baseline: Formula
     full: Formula
-    without_model: Formula  # the full one, less all that a language model supplies
+    without_model: Formula  # the full formula without the language model's predictors
     notes: list[str]
 
 

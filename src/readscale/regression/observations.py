@@ -15,7 +15,7 @@ from readscale.regression.exclusions import apply_rules
 from readscale.regression.predictors import has_frequencies, lag_before_text, word_predictors
 from readscale.regression.protocol import COVARIATES, Protocol, names_in, split_lag
 
-PARTS = ["train", "validation", "test"]  # the first has two quarters
+PARTS = ["train", "validation", "test"]  # `train` gets half of the rows, the others a quarter each
 
 
 @dataclass(frozen=True)
@@ -25,16 +25,17 @@ class Observations:
     measure: str
     words: pd.DataFrame
     table: pd.DataFrame  # a row per word, or per reader and word, in text order
-    excluded: dict[str, pd.Series]  # a mask per reason, the first of which counts
+    excluded: dict[str, pd.Series]  # a mask per reason; a row is counted under the first
     notes: list[str]
-    frequency: str = ""  # whose it is, if it is used
+    frequency: str = ""  # the source of the word frequencies, if they are used
     events: pd.DataFrame | None = None  # for a deconvolution
-    unit: str = ""  # of a user's own response
+    unit: str = ""  # the unit, if the response is a user's own
     conditions: Conditions | None = None
     is_averaged: bool = False  # whether the rows are means of readers' times that the corpus has
-    # Where the rows are such means: how many readers' times each rule excluded before averaging.
+    # If the rows are averaged: how many readers' times each rule excluded before averaging.
     excluded_times: dict[str, int] = field(default_factory=dict)
-    # Where readers matter to the means: the `word_token`, `reader` and `time` of each.
+    # The single times behind the means, with `word_token` and `reader`. They are kept only if an
+    # experiment, a covariate or an exclusion rule needs them.
     readers_times: pd.DataFrame | None = None
 
     @property
@@ -46,7 +47,7 @@ class Observations:
         return by_word.iloc[self.table["word_token"]].set_axis(self.table.index)
 
     def events_with(self, columns: pd.DataFrame) -> pd.DataFrame | None:
-        """Give each event the columns of its row, except those that it has itself."""
+        """Add to each event the columns of its row, except those that the events already have."""
         if self.events is None:
             return None
         return self.events.join(columns[columns.columns.difference(self.events.columns)], on="row")
@@ -145,7 +146,10 @@ def observe(
 def _word_columns(
     words: pd.DataFrame, protocol: Protocol, own: list[str], is_experiment: bool, are_users: bool
 ) -> pd.DataFrame:
-    """Give what a protocol needs of each word. The user's `own` replace those of the same name."""
+    """Return the columns that a protocol needs for each word.
+
+    `own` names the user's covariates, which replace computed columns of the same name.
+    """
     wanted = [name for name in protocol.columns if split_lag(name)[0] not in own]
     table = word_predictors(
         words, wanted, lag_before_text(protocol), protocol.unknown_words == "rarest", are_users
@@ -219,7 +223,8 @@ def _with_means(
             names.append(name)
         elif split_lag(name)[0] in protocol.covariates:
             refuse_under_means(name, why)
-        else:  # a paper's formula may name it, and must run on any corpus
+        # A paper's formula may name this column, and that formula must run on any corpus.
+        else:
             by_word = by_word.assign(**{name: 0.0})
             notes.append(f"{name} was not averaged, because {why}.")
     if names:
@@ -234,9 +239,10 @@ def _in_order(readers: list[str]) -> list[str]:
 
 
 def _rank_sums(table: pd.DataFrame, kept: pd.Series) -> pd.Series:
-    """Add each row's reader's rank to its sentence's, so that every part gets some of each.
+    """Return, for each row, its sentence's number plus its reader's, both counted from 0.
 
-    A reader who has no row left has no rank.
+    Splitting the rows by this sum gives every part some of each reader and each sentence. A reader
+    whose rows are all excluded is skipped in the numbering.
     """
     if "reader" not in table:
         return table["sentence"] - 1

@@ -1,4 +1,7 @@
-"""These functions make predictors for every word, so that a lag is always a true neighbour."""
+"""This module computes each word's predictors, such as its length, frequency and surprisal.
+
+They are computed before any word is excluded, so a lag always refers to the true previous word.
+"""
 
 import math
 import string
@@ -25,7 +28,7 @@ def word_predictors(
     keep_unknown: bool = False,
     are_users: bool = False,
 ) -> pd.DataFrame:
-    """Give each word's place in its text, and those of `wanted` that follow from its spelling."""
+    """Return each word's place in its text, and the `wanted` predictors that need no model."""
     sentences = words.groupby(["text", "sentence"], sort=False)
     table = words[["text", "position"]].assign(
         sentence=sentences.ngroup() + 1,
@@ -99,7 +102,10 @@ def _frequency(words: pd.DataFrame, keep_unknown: bool, are_users: bool) -> pd.S
 
 
 def in_wordfreq(language: str) -> str | None:
-    """Give wordfreq's code for a language, or None where it would use a related language."""
+    """Return wordfreq's code for a language, or None if wordfreq lacks that language.
+
+    If it were asked for such a language, wordfreq might use a related one instead.
+    """
     import wordfreq
 
     listed = {"no": "nb", "sr": "sh"}.get(language, language)

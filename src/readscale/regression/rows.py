@@ -9,17 +9,17 @@ import pandas as pd
 from readscale.regression.observations import Observations
 from readscale.regression.protocol import Protocol
 
-# The share of their rows that the other models may lose to one model.
+# A model is compared with the others only if that costs them at most this share of their rows.
 TOLERATED_LOSS = 0.02
-# In an experiment, this is the reason for a row that is sound, but is predicted and not fitted.
+# In an experiment, this reason marks a usable row that is predicted instead of fitted.
 PREDICTED = "other_condition"
 
 
 @dataclass(frozen=True)
 class Selection:
     excluded: pd.Series  # why each row is left out; "" if it is fitted
-    perplexity_words: pd.Series  # those that every model of the comparison scored
-    apart: bool
+    perplexity_words: pd.Series  # the words that every model of the comparison scored
+    apart: bool  # whether the model lacks too many scores to share the other models' rows
 
     @property
     def fitted(self) -> pd.Series:
@@ -58,7 +58,11 @@ def select_rows(
 
 
 def _groups(usable: Sequence[pd.Series]) -> list[list[int]]:
-    """Group the models, the most complete first. None joins a group if it costs too many rows."""
+    """Group the models that can share their rows, starting with the model that has the most.
+
+    A model joins a group only if the group then keeps all but `TOLERATED_LOSS` of its first model's
+    rows.
+    """
     groups: list[list[int]] = []
     for member in sorted(range(len(usable)), key=lambda member: -usable[member].sum()):
         for group in groups:

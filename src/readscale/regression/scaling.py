@@ -29,7 +29,7 @@ def centred(data: pd.DataFrame, formulas: Formulas) -> pd.DataFrame:
 
 
 def with_indicators(data: pd.DataFrame, formulas: Formulas) -> tuple[pd.DataFrame, Formulas]:
-    """Replace each covariate of categories by columns of 0 and 1, which can be centred."""
+    """Replace each categorical covariate with columns of 0 and 1, which can be centred."""
     sums = {}
     for name in names_in(f"{formulas.full.fixed} + {formulas.baseline.fixed}"):
         if data[name].dtype == "str":

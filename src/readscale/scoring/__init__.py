@@ -1,1 +1,1 @@
-"""Words and a model in, surprisal out. Nothing here knows of reading times."""
+"""This package computes the surprisal of words under a model. It never sees reading times."""

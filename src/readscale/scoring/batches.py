@@ -1,4 +1,4 @@
-"""Reads many windows in batches that fit a token budget, and the memory at hand."""
+"""This module runs a model over many windows, in batches that fit a token budget and memory."""
 
 from collections.abc import Callable, Sequence
 from itertools import takewhile
@@ -24,14 +24,19 @@ class WindowReader:
         self.request = request
         self.device = model.network.device
         self.classes = model.token_classes.to(self.device)
-        # The plain path holds logits for every slot, so it takes a row at a time.
+        # Without the fast path, the model returns logits for every position at once. That takes
+        # much memory, so it is given one row at a time.
         default = CPU_BUDGET if self.device.type == "cpu" else ACCELERATOR_BUDGET
         self.budget = (budget or default) if model.network.fast else 1
 
     def read(
         self, windows: Sequence[Window], on_progress: Callable[[float], None]
     ) -> NDArray[np.float64]:
-        """Layers × temperatures × reads × the columns of `distributions`."""
+        """Run the model over the windows, and summarise its prediction of each target.
+
+        The result's axes are layers × temperatures × reads × the columns of `distributions`. A read
+        is one position of a window at which the next token is predicted.
+        """
         request = self.request
         reads = sum(len(window.targets) for window in windows)
         shape = (len(request.layers), len(request.temperatures), reads)
@@ -58,8 +63,9 @@ class WindowReader:
         batch = rows[start : start + max(1, self.budget // width)]
         if width <= self.model.network.tree_size:
             return batch
-        # A tree's mask would replace the model's own, such as a sliding window, in longer rows
-        # than it was probed on.
+        # A branching row needs our attention mask, which replaces the model's own (such as a
+        # sliding window). The probes checked that only up to `tree_size`, so a wider batch may not
+        # branch.
         return list(takewhile(lambda row: not row.branches, batch))
 
     def _read_batch(self, batch: Sequence[Row]) -> NDArray[np.float64]:

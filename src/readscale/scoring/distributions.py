@@ -1,4 +1,7 @@
-"""Summarises next-token distributions from chunks of logits, never holding a whole one."""
+"""This module computes surprisal and entropy from a model's logits.
+
+The logits come in chunks of the vocabulary, so a whole distribution is never held in memory.
+"""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -25,9 +28,10 @@ class Request:
 def summarise(
     chunks: Iterable[Tensor], rows: Tensor, targets: Tensor, classes: Tensor, request: Request
 ) -> Tensor:
-    """Temperatures × reads × columns, where read i asks row `rows[i]` about `targets[i]`.
+    """Summarise next-token distributions, as an array of temperatures × reads × columns.
 
-    `chunks` are consecutive column blocks of one matrix of logits, and are overwritten.
+    Read i is the prediction of the token `targets[i]` by row `rows[i]` of the logits. `chunks` are
+    consecutive blocks of columns of those logits, and are overwritten.
     """
     sums = [_Sums(temperature, request.orders) for temperature in request.temperatures]
     peak, target_logits, offset = None, torch.zeros(len(rows), device=rows.device), 0
@@ -50,7 +54,10 @@ def summarise(
 
 
 class _Sums:
-    """Running sums over the vocabulary at one temperature, relative to the highest logit so far."""
+    """These are running sums over the vocabulary, at one temperature.
+
+    They are kept relative to the highest logit so far, so that they cannot overflow.
+    """
 
     def __init__(self, temperature: float, orders: Sequence[float]) -> None:
         self.temperature = temperature

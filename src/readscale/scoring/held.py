@@ -1,4 +1,4 @@
-"""This module scores with a model that the user holds, and leaves that model as it was."""
+"""This module scores with a model that the user has loaded, and leaves that model unchanged."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,7 +17,7 @@ class HeldScorer(TokenScorer):
 
 @contextmanager
 def evaluating(model: Any) -> Iterator[None]:
-    """Turn dropout off, and then give each layer its own mode back."""
+    """Turn dropout off inside the block, and restore each layer's training mode afterwards."""
     modes = {layer: layer.training for layer in model.modules()}
     model.eval()
     try:

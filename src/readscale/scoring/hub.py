@@ -18,10 +18,11 @@ SCORING_FILES = re.compile(
     r"|.*config\.json|grammar\.json|.*\.arpa(\.gz)?"
     r"|.*(token|vocab|merges|bpe|piece|tekken).*|.*\.(model|spm)"
 )
-# A model with code of its own could read any file, so then all but these count.
+# A model with its own code could read any file, so every file but these can change its scores.
 DOCUMENTS = re.compile(r"(?i)(readme|licen[cs]e|notice).*|.*\.(md|pdf|png|jpe?g|svg)|\..*")
 COMMIT = re.compile(r"[0-9a-f]{40}")
-# Not a key of params.yaml, which may be someone else's.
+# Trust is an environment variable and not a key of params.yaml, because someone else may have
+# written that file.
 TRUST = "READSCALE_TRUST_CODE"
 
 
@@ -53,13 +54,13 @@ def resolve_revision(model: str, revision: str | None) -> str:
 
     try:
         config = Path(hf_hub_download(model, "config.json", revision=revision))
-    except Exception as error:  # the client raises its own, its transport's and the disk's
+    except Exception as error:  # errors of many types come from the hub, the network and the disk
         raise unavailable(model, revision, error) from None
     return config.parent.name
 
 
 def revision_on_disk(model: str, revision: str | None) -> str:
-    """Give what `resolve_revision` would if the hub were not asked, or "" if that is not known."""
+    """Resolve a revision without asking the hub. Return "" if the local cache does not know it."""
     if is_local(model) or COMMIT.fullmatch(revision or ""):
         return resolve_revision(model, revision)
 
@@ -72,10 +73,11 @@ def revision_on_disk(model: str, revision: str | None) -> str:
 def pin_revision(
     name: str, model: str, revision: str | None, earlier: Sequence[Mapping[str, Any]]
 ) -> tuple[str, str]:
-    """Give the revision to fingerprint a model by, and the name of what it holds now.
+    """Return the revision to fingerprint a model by, and an identifier of its present content.
 
-    The revision is that of an `earlier` pin whose scoring files were the same, so that editing a
-    README or a model card does not make the scores stale.
+    The content is the hub commit, or for a folder the digest of its scoring files. If an `earlier`
+    pin had the same scoring files, its revision is kept, so that editing a README or a model card
+    does not make the scores stale.
     """
     is_folder = is_local(model) and revision is None
     content = scoring_digest(model) if is_folder else resolve_revision(model, revision)
@@ -114,13 +116,13 @@ def is_downloaded(model: str, revision: str) -> bool:
 
 
 def download_size(model: HubModel) -> int | None:
-    """Give the bytes that loading a model would download, if the hub tells their number."""
+    """Return how many bytes loading a model would download, or None if the hub does not say."""
     from huggingface_hub import list_repo_tree
 
     try:
         tree = list_repo_tree(model.id, revision=model.revision)
         sizes = {entry.path: getattr(entry, "size", 0) for entry in tree}
-    except Exception:  # the client raises its own, and its transport's
+    except Exception:  # errors of many types come from the hub and the network
         return None
     # A repository may hold its weights in several formats, of which transformers takes one.
     weights = (
@@ -150,7 +152,7 @@ def _have_same_scoring_files(model: str, *commits: str) -> bool:
             for commit in commits
         )
         first, second = ({name: tree[name] for name in _scoring_files(tree)} for tree in trees)
-    except Exception:  # if the hub will not say, the model is scored again, which is always right
+    except Exception:  # without an answer the model is scored again, which is always safe
         return False
     return bool(first) and first == second
 
@@ -186,7 +188,7 @@ def _digest_of_files(files: Iterable[Path]) -> str:
 
 @cache
 def _file_digest(path: Path, _stamp: tuple[int, ...]) -> bytes:
-    """Digest a file, and do so again only once its stamp has changed. Weights can be huge."""
+    """Return a file's digest. It is cached until `_stamp` changes, because weights can be huge."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").digest()
 

@@ -1,4 +1,4 @@
-"""Faster or leaner kernels for the same arithmetic.
+"""This module replaces a model's layers with ones that do the same in less time or memory.
 
 torch sends matrix products to MKL, which on AMD processors runs at under half the rate of oneDNN,
 which torch also ships.
@@ -39,7 +39,7 @@ def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
 
 
 class PackedLinear(nn.Module):
-    """A linear layer whose weight is laid out once in the order that oneDNN reads it."""
+    """This linear layer rearranges its weight once, into the order in which oneDNN reads it."""
 
     def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__()
@@ -51,7 +51,10 @@ class PackedLinear(nn.Module):
 
 
 class FusedAttention(nn.Module):
-    """XGLM's own attention holds several matrices of heads × window², some 2 GB at full length."""
+    """This layer computes XGLM's attention with torch's fused kernel, to save memory.
+
+    XGLM's own attention holds several matrices of heads × window², about 2 GB at full length.
+    """
 
     def __init__(self, eager: nn.Module) -> None:
         super().__init__()
@@ -68,7 +71,7 @@ class FusedAttention(nn.Module):
 
 
 def _transposed(weight: Tensor) -> Tensor:
-    """Copy a matrix a strip at a time, which is several times faster than `T.contiguous()`."""
+    """Transpose a matrix a strip at a time, which is several times faster than `T.contiguous()`."""
     return torch.cat([strip.T for strip in weight.split(32)], dim=1)
 
 

@@ -1,4 +1,7 @@
-"""Remembers which reads belong to which word, and adds them up into word scores."""
+"""This module records which reads belong to which word, and adds them up into word scores.
+
+A read is one position at which a model predicts the next token.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,14 +18,15 @@ NOTHING = -1
 
 
 class Entry(NamedTuple):
-    """A word whose tokens are the targets of the reads from `first_read` on."""
+    """An entry locates one word: its tokens are the targets of the reads from `first_read` on."""
 
     context: int
     word: int
     first_read: int
     tokens: int
-    # The boundary correction: a column of the first read that is refunded, if any,
-    # and whether the boundary at the read after the last token is charged.
+    # These two fields describe the boundary correction. `refund` is the column of the first read to
+    # subtract from the word's surprisal, or NOTHING. `closes` says whether to add the surprisal of
+    # a word boundary after the last token.
     refund: int
     closes: bool
 
@@ -45,7 +49,11 @@ class Ledger:
 
 
 def refund_column(follows_space: bool, opens_with_space: bool, is_first: bool) -> int:
-    """What is already known as a word begins (Pimentel & Meister 2024)."""
+    """Choose which surprisal the boundary correction subtracts (Pimentel & Meister 2024).
+
+    It is the surprisal of what is already known when the word begins: that there is a word
+    boundary, or, for a passage's first word, that there is no space.
+    """
     if opens_with_space and (follows_space or is_first):
         return BOUNDARY
     return NO_SPACE if is_first else NOTHING

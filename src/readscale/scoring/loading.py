@@ -37,7 +37,8 @@ def load_model(
 ) -> TokenScorer | Parser:
     """Load a model of any kind. `device` is auto, a torch device, or an accelerate device map."""
     revision = hub.resolve_revision(name, revision)
-    release_model()  # so that two models are in memory together only if the user holds one
+    # Free the kept model first, so that two are in memory at once only if the user holds one.
+    release_model()
     device, place = _choose_device(device), Path(name).expanduser()
     kind, config = read_config(place)
     if kind == "pcfg":
@@ -74,12 +75,13 @@ def _load_transformer(name: str, revision: str, dtype: Dtype, device: Device) ->
     about = _describe(name, revision, dtype, model, tokenizer)
 
     key = probe_records.record_key(model, revision, about["weights_digest"], dtype)
-    # A model's own code can change while its files do not.
+    # A model's own code can change while its files do not, so such a model is always probed again.
     record = None if hub.may_run_its_code(name) else probe_records.recall(key)
     if record is None:
         record = _probe_and_speed_up(name, model, dtype)
         probe_records.remember(key, record)
-        if not record.fast and _takes_fast_kernels(model):  # then it needs its own layers back
+        # The fast path failed its probe, but the layers are already replaced, so load them again.
+        if not record.fast and _takes_fast_kernels(model):
             del model
             release_freed()
             model = _load_weights(name, revision, config, dtype, device)
@@ -90,7 +92,10 @@ def _load_transformer(name: str, revision: str, dtype: Dtype, device: Device) ->
 
 
 def check_without_weights(name: str, revision: str | None, scoring: Scoring) -> str:
-    """Try a model's configuration and tokenizer with some settings, and say how it will be read."""
+    """Check a model's configuration and tokenizer against `scoring`, without loading its weights.
+
+    Return a phrase that says which start token and window will be used.
+    """
     revision = hub.resolve_revision(name, revision)
     if name.endswith(hub.ARPA_SUFFIXES) or read_config(Path(name).expanduser())[0]:
         return "its files are here"
@@ -121,11 +126,11 @@ def _probe_and_speed_up(name: str, model: Any, dtype: Dtype) -> ProbeRecord:
 
 
 def _takes_fast_kernels(model: Any) -> bool:
-    return not hasattr(model, "hf_device_map")  # or else accelerate's hooks own its layers
+    return not hasattr(model, "hf_device_map")  # accelerate's hooks need the original layers
 
 
 def adopt_model(model: Any, tokenizer: Any) -> TokenScorer:
-    """Make a scorer of a transformers model that the user holds, and change nothing in it."""
+    """Make a scorer from a transformers model that the user has loaded, without changing it."""
     name = getattr(model, "name_or_path", "") or type(model).__name__
     if not hasattr(model, "get_output_embeddings") or model.get_output_embeddings() is None:
         raise ReadscaleError(
@@ -139,7 +144,8 @@ def adopt_model(model: Any, tokenizer: Any) -> TokenScorer:
     about = _describe(name, "in memory", dtype, model, tokenizer)
     with arithmetic("float32"), evaluating(model):
         probe = _checked_probe(name, model, dtype)
-        # A shortcut must not pass over a hook or an adapter that changes the output only a little.
+        # The user may have added a hook or an adapter that changes the output only a little. A
+        # strict tolerance rejects any shortcut that would skip it.
         probe.tolerance = HELD_TOLERANCE
         network = probe.fast_network() or probe.plain
     classes = _classes(tokenizer, model.config, probe.expected[probe.short].shape[1])
@@ -185,7 +191,10 @@ def _choose_device(device: Device) -> Device:
 
 @contextmanager
 def _reading(name: str, revision: str) -> Iterator[dict[str, Any]]:
-    """Yield the arguments that find the model, with transformers quiet and its errors short."""
+    """Yield the arguments of `from_pretrained` that locate the model.
+
+    Inside the block, transformers prints no warnings, and any error becomes a short ReadscaleError.
+    """
     folder = hub.is_local(name)
     logs = transformers.logging
     bars = logs.is_progress_bar_enabled()
@@ -200,7 +209,7 @@ def _reading(name: str, revision: str) -> Iterator[dict[str, Any]]:
             }
     except ReadscaleError:
         raise
-    except Exception as error:  # each file format and each library below has its own
+    except Exception as error:  # each file format and library raises errors of its own type
         if "trust_remote_code" in str(error):
             raise ReadscaleError(
                 f"{name} needs code of its own, which could do anything on this machine. "
@@ -255,7 +264,7 @@ def _window(config: Any) -> int | None:
 
 
 def _digest_weights(model: Any) -> str:
-    """Digest a spread of values from every tensor, which is enough to tell checkpoints apart."""
+    """Digest a sample of values from every tensor, which is enough to tell checkpoints apart."""
     digest = hashlib.sha256()
     for _, weight in sorted(model.named_parameters()):
         if not weight.is_meta:

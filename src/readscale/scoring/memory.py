@@ -1,4 +1,4 @@
-"""Hands memory back to Linux, which would otherwise hold a model's weights twice."""
+"""This module returns unused memory to Linux, so that a model's weights are not held twice."""
 
 import ctypes
 import gc
@@ -12,7 +12,7 @@ HAS_GLIBC = platform.libc_ver()[0] == "glibc"
 
 
 def discard(weight: Tensor) -> None:
-    """Give up the pages of a tensor that will not be read again.
+    """Release the memory pages of a tensor that will not be read again.
 
     Deleting it is not enough: it is usually part of a mapped file that other tensors keep open.
     """

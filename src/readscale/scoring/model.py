@@ -15,7 +15,7 @@ from readscale.scoring.network import Network
 from readscale.scoring.settings import Dtype
 from readscale.scoring.tokens import WordTokenizer
 
-# For models without a position table, which take any length.
+# This window is used for a model that states no maximum length.
 UNSTATED_WINDOW = 2048
 
 
@@ -44,7 +44,7 @@ class LanguageModel:
 
 @contextmanager
 def arithmetic(dtype: Dtype) -> Iterator[None]:
-    """Run inference in which float32 products are exact unless the user chose TF32."""
+    """Set up inference: no gradients, and full float32 precision unless the user chose TF32."""
     # transformers warns of padding without a mask, which is harmless on the right.
     with float32_products(allow_tf32=dtype == "tf32"), torch.no_grad(), quiet():
         yield

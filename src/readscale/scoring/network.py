@@ -1,4 +1,7 @@
-"""Runs a model over rows of tokens, and yields logits only for the slots that are read."""
+"""This module runs a model over rows of tokens, and yields logits only where they are needed.
+
+A slot is the place of one token in a row.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -17,7 +20,11 @@ VOCABULARY_CHUNK = 1024
 
 @dataclass(frozen=True)
 class Lens:
-    """A model's layers, and the steps between the last of them and the output layer."""
+    """A lens holds the parts of a model that the logit lens needs.
+
+    `blocks` are the model's layers. `closing_steps` are the modules between the last layer and the
+    output layer, such as a final layer norm.
+    """
 
     blocks: Sequence[nn.Module]
     closing_steps: Sequence[nn.Module]
@@ -32,7 +39,7 @@ class Network:
 
     @property
     def device(self) -> torch.device:
-        """Where the logits are summed."""
+        """Give the device on which the logits are summarised."""
         weight = self.model.get_output_embeddings().weight
         return torch.device("cpu") if weight.is_meta else weight.device
 
@@ -44,7 +51,10 @@ class Network:
     def logits(
         self, rows: Sequence[Row], slots: Tensor, layers: Sequence[int | str]
     ) -> list[Iterator[Tensor]]:
-        """For each layer, float32 logits in vocabulary chunks. `slots` index the padded batch."""
+        """Return each layer's float32 logits at `slots`, in chunks of the vocabulary.
+
+        `slots` are positions in the padded batch, counted as if its rows were joined end to end.
+        """
         inputs = self._inputs(rows)
         if not self.fast:
             whole = _pick(self.model(**inputs).logits, slots).float()
@@ -83,7 +93,10 @@ class Network:
 
 
 def padded(rows: Sequence[list[int]]) -> Tensor:
-    """On the right, where no real token of a causal model can see it."""
+    """Pad rows to the same length, and return them as a tensor.
+
+    The padding goes on the right, where no real token of a causal model can see it.
+    """
     width = max(map(len, rows))
     return torch.tensor([[*row, *[0] * (width - len(row))] for row in rows])
 

@@ -1,4 +1,4 @@
-"""Loads n-gram models and LSTMs so that they go through the same scorer as a Transformer."""
+"""This module loads n-gram models and LSTMs, so that they are scored as a Transformer is."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,7 +22,10 @@ from readscale.scoring.packing import Row
 
 @dataclass(frozen=True)
 class SequenceNetwork(Network):
-    """Takes plain rows of tokens, and has no layers to read."""
+    """This network runs an n-gram model or an LSTM.
+
+    Its rows of tokens may not branch, and it has no layers for the logit lens to read.
+    """
 
     fast: bool = True
 
@@ -62,7 +65,11 @@ def load_folder(folder: Path, kind: str, config: dict[str, Any], device: Any) ->
 
 
 def load_arpa(path: Path) -> Loaded:
-    """Its vocabulary shows how its training text was divided."""
+    """Load an ARPA n-gram model, and build a tokenizer for it.
+
+    The model's vocabulary shows whether its training text had punctuation split off, and whether it
+    was in lower case. The tokenizer does the same.
+    """
     model, words = arpa.read_arpa(path)
     backend = Tokenizer(models.WordLevel(words, arpa.UNKNOWN))
     steps: list[Any] = [pre_tokenizers.WhitespaceSplit()]

@@ -1,4 +1,4 @@
-"""Lays windows out as rows of a batch, computing a prefix that they share only once."""
+"""This module packs windows into the rows of a batch, so that a shared prefix is computed once."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from readscale.scoring.windows import Window
 
 @dataclass
 class Row:
-    """A tree of tokens in depth-first order, and what is read from it.
+    """A row holds a tree of tokens in depth-first order, and the reads to take from it.
 
     `a b c` and `a d` become the slots `a b c d`, at depths 0 1 2 1, with subtree ends 4 3 3 4.
     Slot i may attend to slot j where j <= i < ends[j].
@@ -17,7 +17,8 @@ class Row:
     ids: list[int] = field(default_factory=list)
     depths: list[int] = field(default_factory=list)
     ends: list[int] = field(default_factory=list)
-    # Parallel lists: a slot, the token whose probability is wanted there, and where it goes.
+    # These lists have an item for each read: its slot, the token whose probability is wanted there,
+    # and its index in the result.
     read_slots: list[int] = field(default_factory=list)
     read_targets: list[int] = field(default_factory=list)
     read_indices: list[int] = field(default_factory=list)
@@ -28,7 +29,9 @@ class Row:
 
 
 def pack_rows(windows: Sequence[Window], tree_size: int) -> list[Row]:
-    """Rows of up to `tree_size` slots, or of one longer sequence; longest first.
+    """Pack windows into rows of up to `tree_size` slots, and return the longest row first.
+
+    A window that is longer than that gets a row of its own.
 
     Reads are numbered in the order of `windows`. A window that is a prefix of another costs
     nothing, even where `tree_size` is 0.
@@ -58,7 +61,7 @@ def pack_rows(windows: Sequence[Window], tree_size: int) -> list[Row]:
 
 
 def _chains(windows: Sequence[Window]) -> list[list[int]]:
-    """Window indices in sorted order, grouped so that each is a prefix of its group's last."""
+    """Sort the windows' indices, and group them so that each is a prefix of its group's last."""
     chains: list[list[int]] = []
     previous: tuple[int, ...] = ()
     for index in sorted(range(len(windows)), key=lambda index: windows[index].ids):

@@ -1,4 +1,4 @@
-"""Scores words with a PCFG, which has no tokenizer and reads one whole sentence at a time."""
+"""This module scores words with a PCFG, which has no tokenizer and reads a sentence at a time."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

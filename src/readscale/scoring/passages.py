@@ -1,4 +1,4 @@
-"""Cuts a text into the passages that a model is shown under each kind of context."""
+"""This module cuts a text into the passages that a model is shown under each kind of context."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -11,18 +11,24 @@ from readscale.text import Text
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """Words by their index in the text. The last `targets` are scored; the others are context."""
+    """A passage is a sequence of words that a model is shown, given by their indices in the text.
+
+    The last `targets` words are scored, and the others are their context.
+    """
 
     words: Sequence[int]
     targets: int
     start_token: bool = True
     leading_space: bool = False
-    is_fragment: bool = False  # a limited context, which a model trained with breaks is told of
+    # Whether the context was cut short. If so, a model that was trained with breaks is given its
+    # break token.
+    is_fragment: bool = False
 
 
 def cut_passages(text: Text, context: Context, seed: int) -> Iterator[Passage]:
-    """Passages in text order, in which every word is a target exactly once."""
-    # Seeded by the text, so that every model loses the same words whatever else is scored.
+    """Yield a text's passages in order. Every word is a target in exactly one of them."""
+    # The seed includes the text, so that erasure removes the same words for every model, whatever
+    # other texts are scored.
     chance = random.Random(f"{seed} {' '.join(text.words)}")
     for scope in _scopes(text, context):
         if context.length is None and not context.kuribayashi:

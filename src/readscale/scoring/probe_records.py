@@ -22,7 +22,7 @@ from readscale.scoring.network import Lens, Network
 class ProbeRecord(BaseModel):
     """This says that a model passed its checks, and which shortcuts matched its own output."""
 
-    slots: int  # of its output layer
+    slots: int  # the size of its output layer
     fast: bool
     tree_size: int
     lens: tuple[list[str], list[str]] | None  # the names of its blocks and closing steps

@@ -1,4 +1,7 @@
-"""Tries each shortcut against the model's own forward pass, and keeps those that match."""
+"""This module tests each faster way of running a model against the model's own forward pass.
+
+A shortcut is used only if it gives the same predictions.
+"""
 
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
@@ -21,7 +24,7 @@ Ids = tuple[int, ...]
 
 
 class Probe:
-    """Random tokens, and what the model made of them before anything in it was replaced."""
+    """A probe holds random tokens, and what the model predicted before any layer was replaced."""
 
     def __init__(self, model: Any, window: int) -> None:
         self.plain = Network(model)
@@ -38,20 +41,23 @@ class Probe:
         return not any(values.isnan().any() for values in self.expected.values())
 
     def is_causal(self) -> bool:
-        """Whether the tokens after a position leave its prediction alone."""
+        """Say whether the prediction at a position is unaffected by the tokens after it."""
         return self._agrees(_predict(self.plain, self.short, beside=self.long), self.short)
 
     def fast_network(self) -> Network | None:
-        """The fastest way to run the model as it is now, or None if only its own pass is right."""
+        """Return the fastest correct way to run the model, or None if no shortcut is correct."""
         network = replace(self.plain, fast=True)
         if not self._matches(network, self.short):
             return None
 
-        # Full rows show up attention that is local, or that goes by slot instead of position.
+        # Test branching rows at their full size. That exposes attention that is local, or that uses
+        # a token's slot instead of its position.
         trees = replace(network, tree_size=self.tree_size)
-        twig = (self.long[0], 0)
-        bough = (self.long[0], *[0] * (self.tree_size - len(self.short)))
-        if self._matches(trees, self.long, twig) and self._matches(trees, self.short, bough):
+        short_branch = (self.long[0], 0)
+        long_branch = (self.long[0], *[0] * (self.tree_size - len(self.short)))
+        if self._matches(trees, self.long, short_branch) and self._matches(
+            trees, self.short, long_branch
+        ):
             network = trees
 
         lens = self._find_lens(network)
@@ -73,7 +79,7 @@ class Probe:
         return bool(error <= self.tolerance * expected[possible].std())
 
     def _find_lens(self, network: Network) -> Lens | None:
-        """Find the list of layers, and watch which of its siblings run after the last."""
+        """Find the model's list of layers, and the modules that run after the last of them."""
         depth = getattr(network.model.config.get_text_config(), "num_hidden_layers", None)
         for parent in network.model.base_model.modules():
             for blocks in parent.children():
@@ -93,7 +99,10 @@ class Probe:
 
 
 def _predict(network: Network, ids: Ids, beside: Ids = (), layer: int | str = LAST_LAYER) -> Tensor:
-    """Log probabilities at the last few positions of `ids`, which shares a row with `beside`."""
+    """Return the log probabilities at the last few positions of `ids`.
+
+    The tokens `beside` are packed into the same row, and should not change the result.
+    """
     windows = [Window(ids, ids[-4:]), *([Window(beside, ())] if beside else [])]
     (row,) = pack_rows(windows, network.tree_size)
     (chunks,) = network.logits([row], torch.tensor(row.read_slots), [layer])

@@ -1,4 +1,4 @@
-"""Scores the words of texts under several settings at once."""
+"""This module scores the words of texts under several settings at once."""
 
 import heapq
 from collections.abc import Callable, Iterator, Sequence
@@ -20,7 +20,8 @@ from readscale.scoring.vocabulary import STARTS_WORD, marks_word_starts
 from readscale.scoring.windows import cut_windows
 from readscale.text import Text
 
-# Passages are gathered up to this many tokens and then scored, which keeps memory flat.
+# Passages are gathered up to this many tokens and then scored, so that memory does not grow with
+# the corpus.
 BLOCK_TOKENS = 100_000
 
 
@@ -55,7 +56,7 @@ class _Scorer:
         self.starts_word = model.token_classes[:, STARTS_WORD].bool().numpy()
         self.marks_words = marks_word_starts(model.tokenizer)
         self.corrects = self.marks_words and any(v.boundary_correction for v in variants)
-        self.unknown = model.tokenizer.unk_token_id  # its probability is no word's
+        self.unknown = model.tokenizer.unk_token_id  # a word with this token gets no score
 
     def score(
         self, texts: Sequence[Text], on_progress: Callable[[float], None]
@@ -69,7 +70,7 @@ class _Scorer:
             reached = max(done, (ledger.entries[-1].word + 1) / total)
             reads = reader.read(ledger.windows, _between(done, reached, on_progress))
             for variant in self.variants:
-                self._settle(ledger, reads, variant, columns[variant])
+                self._fill_columns(ledger, reads, variant, columns[variant])
             done = reached
         return {
             variant: Scores(pd.DataFrame(columns[variant]), self._record(variant, texts))
@@ -83,9 +84,10 @@ class _Scorer:
                 zip(repeat(index), cut_passages(text, Context.parse(name), self.scoring.seed))
                 for index, name in enumerate(self.contexts)
             ]
-            # Passages that begin alike must meet in one ledger to share their computation.
+            # Passages that begin with the same word must be in one ledger to share their
+            # computation, so they are merged in order of their first word.
             for context, passage in heapq.merge(*streams, key=lambda item: item[1].words[0]):
-                self._enter(ledger, text, passage, context, offset)
+                self._add_passage(ledger, text, passage, context, offset)
                 if ledger.size >= BLOCK_TOKENS and ledger.entries:
                     yield ledger
                     ledger = Ledger()
@@ -93,7 +95,7 @@ class _Scorer:
         if ledger.entries:
             yield ledger
 
-    def _enter(
+    def _add_passage(
         self, ledger: Ledger, text: Text, passage: Passage, context: int, offset: int
     ) -> None:
         words = self.model.words.encode(
@@ -132,13 +134,14 @@ class _Scorer:
                 )
             cursor += len(tokens)
 
-        # The correction also reads the last position, where any target will do.
+        # The correction needs the prediction after the last token too. Only its boundary
+        # probability is used, so any token can be its target.
         inputs, targets = (ids, ids + ids[-1:]) if corrects else (ids[:-1], ids)
         restart = bool(start) and self.scoring.window_scheme == "restart"
         for window in cut_windows(inputs, targets[first_scored:], self.window, restart):
             ledger.add(window)
 
-    def _settle(
+    def _fill_columns(
         self, ledger: Ledger, reads: Any, variant: Variant, columns: dict[str, Any]
     ) -> None:
         entries = ledger.entries_of(self.contexts.index(variant.context))

@@ -1,4 +1,4 @@
-"""Turns words into tokens, and charges every token to exactly one word by character offsets."""
+"""This module turns words into tokens, and assigns every token to one word by character offsets."""
 
 import json
 from bisect import bisect_right
@@ -8,7 +8,8 @@ from typing import Any
 
 from tokenizers import Tokenizer
 
-# Stands before a text that must open with a space, so that no tokenizer adds or strips one.
+# This word is put before a text that must open with a space, so that no tokenizer adds or strips
+# that space. Its tokens are then dropped.
 ANCHOR = "a"
 
 
@@ -25,7 +26,7 @@ class WordTokenizer:
     def encode(
         self, words: Sequence[str], separators: Sequence[str], leading_space: bool = False
     ) -> list[list[int]]:
-        """Each word's tokens. A separator is charged to the word after it."""
+        """Return each word's token ids. A separator belongs to the word after it."""
         if leading_space:
             return self.encode([ANCHOR, *words], [" ", *separators])[1:]
 
@@ -60,7 +61,7 @@ class WordTokenizer:
 
     @cached_property
     def _mid_text(self) -> Tokenizer:
-        """The same tokenizer, less any space that it puts before a text."""
+        """Give a copy of the tokenizer that puts no space before a text."""
         definition = json.loads(self._tokenizer.to_str())
         for step in ("normalizer", "pre_tokenizer"):
             definition[step] = _without_prefix(definition[step])
@@ -69,7 +70,7 @@ class WordTokenizer:
 
 def _build(definition: str) -> Tokenizer:
     tokenizer = Tokenizer.from_str(definition)
-    tokenizer.encode_special_tokens = True  # "</s>" in a text is text
+    tokenizer.encode_special_tokens = True  # treat a literal "</s>" as ordinary text
     return tokenizer
 
 

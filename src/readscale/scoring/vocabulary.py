@@ -1,4 +1,4 @@
-"""What a tokenizer says about starts and boundaries: the start token and word-initial tokens."""
+"""This module finds a tokenizer's start token, and the tokens that begin a word."""
 
 from typing import Any
 
@@ -12,12 +12,12 @@ STARTS_WORD, ENDS_TEXT, CONTINUES_WORD = range(3)
 
 
 def find_start_token(tokenizer: Any, config: Any, embeddings: int, choice: str) -> int | None:
-    """The token to put before a text, or None if the model has no usable one."""
+    """Return the id of the token to put before a text, or None if none is wanted or usable."""
     if choice == "none":
         return None
     if choice != "auto":
         ids = tokenizer.encode(choice, add_special_tokens=False)
-        # A model may know its separator only as an entry of the vocabulary, which no text gives.
+        # A token may be in the vocabulary even though encoding its text does not produce it.
         if len(ids) != 1 and (entry := tokenizer.backend_tokenizer.token_to_id(choice)) is not None:
             ids = [entry]
         if len(ids) != 1 or ids[0] >= embeddings:
@@ -27,7 +27,7 @@ def find_start_token(tokenizer: Any, config: Any, embeddings: int, choice: str) 
             )
         return ids[0]
 
-    # What the tokenizer itself puts first wins: OPT and XGLM start with `</s>`.
+    # Prefer the token that the tokenizer itself puts first: OPT and XGLM start with `</s>`.
     first, bare = tokenizer.encode("a")[:1], tokenizer.encode("a", add_special_tokens=False)[:1]
     candidates: list[Any] = [
         *(first if first != bare else []),
@@ -41,7 +41,11 @@ def find_start_token(tokenizer: Any, config: Any, embeddings: int, choice: str) 
 
 
 def token_classes(tokenizer: Any, slots: int, break_token: int | None = None) -> torch.Tensor:
-    """A 0/1 matrix of output slots × classes. Slots that pad the vocabulary are in no class."""
+    """Classify each token as starting a word, ending the text or continuing a word.
+
+    The result is a 0/1 matrix with a row for each of the output layer's `slots` and a column for
+    each class. A slot that only pads the vocabulary is in no class.
+    """
     vocabulary = {id_: token for token, id_ in tokenizer.get_vocab().items() if id_ < slots}
     ends = (tokenizer.eos_token_id, break_token)
     kinds = [
@@ -56,5 +60,8 @@ def token_classes(tokenizer: Any, slots: int, break_token: int | None = None) ->
 
 
 def marks_word_starts(tokenizer: Any) -> bool:
-    """Whether a space belongs to the token after it, which is what the correction corrects."""
+    """Say whether the tokenizer attaches a space to the token after it.
+
+    Only such a tokenizer needs the boundary correction.
+    """
     return any(token.startswith(SPACE_MARKERS) for token in tokenizer.tokenize("a a")[1:])

@@ -1,4 +1,4 @@
-"""Splits a token sequence that is longer than a model's window."""
+"""This module splits a token sequence that is longer than a model's window."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,10 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Window:
-    """Input for a model. Its last `len(targets)` positions are read, each for one next token."""
+    """A window is one input for a model.
+
+    Each of its last `len(targets)` positions is read, to predict the matching token of `targets`.
+    """
 
     ids: tuple[int, ...]
     targets: Sequence[int]
@@ -32,7 +35,7 @@ def plan_windows(length: int, size: int) -> Iterator[tuple[int, int, int]]:
 def cut_windows(
     ids: Sequence[int], targets: Sequence[int], size: int, restart: bool
 ) -> Iterator[Window]:
-    """Windows that between them read the last `len(targets)` positions of `ids`, in order.
+    """Yield windows that together read the last `len(targets)` positions of `ids`, in order.
 
     With `restart`, `ids[0]` is a start token and takes the place of every window's first token.
     """

@@ -1,1 +1,1 @@
-"""Regression and tests on plain arrays. Nothing here knows of language."""
+"""This package holds regressions and statistical tests. It works on numbers, never on words."""

@@ -1,4 +1,4 @@
-"""This module finds which points of a curve could be its peak, assuming only that it has one.
+"""This module finds which points of a curve could be its peak, assuming that it has one peak.
 
     value     ·    ·   ·   ·
           ·                     ·         The points before `first` are ruled out, since the curve
@@ -49,7 +49,10 @@ def _last_possible(x: Floats, table: Floats, signs: Floats) -> int:
 
 
 def _sign_patterns(texts: int) -> Floats:
-    """List patterns of a sign for each text. The first pattern is the data as they are."""
+    """List the sign flips of the permutation test, as rows with +1 or -1 for each text.
+
+    The first row is all +1, which leaves the data as they are.
+    """
     if texts <= EXACT_TEXTS:
         flips = np.arange(2**texts)[:, None] >> np.arange(texts) & 1
     else:

@@ -34,7 +34,10 @@ class Contrast:
         return ratio_over_clusters(*self._sums(values, self._keys))
 
     def over_items(self, values: pd.Series, noise: Sequence[tuple[float, int]]) -> Estimate:
-        """`noise` has the estimate's other variances, each with its degrees of freedom."""
+        """Estimate the difference, with an interval that treats the items as a random sample.
+
+        `noise` has the estimate's other variances, each with its degrees of freedom.
+        """
         sums, sizes = self._sums(values, self._keys[:1])
         return total_over_strata([(sums / sizes.sum(), sizes)], noise)
 

@@ -11,10 +11,11 @@ SHUFFLED_ROWS = 500
 def ensemble_test(
     a: ArrayLike, b: ArrayLike, nested: bool = False, draws: int = 10_000
 ) -> tuple[float, float]:
-    """Give the median total of `a` less that of `b`, both [rows x members], and a two-sided p.
+    """Test whether two ensembles differ in their members' median total log-likelihood.
 
-    Each draw shuffles every row's values among all the members. `nested` says that `a`
-    contains `b`, so that p is 1 unless `a` is better.
+    `a` and `b` are rows × members. Return the median of `a` minus that of `b`, and a two-sided p.
+    Each draw of the permutation test shuffles every row's values among all the members. `nested`
+    says that the model `a` contains `b`, so that p is 1 unless `a` is better.
     """
     a, b = np.asarray(a, float), np.asarray(b, float)
     if not (a.ndim == b.ndim == 2 and len(a) == len(b) and a.size and b.size):
@@ -40,7 +41,9 @@ def _median_gap(totals: NDArray[np.float64], in_first: int) -> NDArray[np.float6
 
 
 def _shuffled_totals(values: NDArray[np.float64], draws: int) -> NDArray[np.float64]:
-    """[draws x members], up to a shift that a draw's members share and that the gap ignores.
+    """Draw the members' totals under shuffling, as draws × members.
+
+    A draw's totals may all be off by the same shift, which does not change the gap between medians.
 
     The rows that vary most, which could spoil a normal limit, are really shuffled. The other
     rows' totals are drawn from their multivariate normal limit. It is exchangeable, so up to that

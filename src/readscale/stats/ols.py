@@ -1,4 +1,4 @@
-"""Ordinary least squares: held-out likelihoods, and coefficients with clustered intervals."""
+"""This module fits ordinary least squares, for held-out likelihoods and clustered intervals."""
 
 from collections.abc import Sequence
 
@@ -11,12 +11,12 @@ from readscale.stats.inference import Estimate, jackknife
 
 
 def contiguous_folds(rows: int, folds: int) -> NDArray[np.int64]:
-    """Each row's fold: 1 to `rows` cut into equal intervals, as R's `cut` does."""
+    """Give each row's fold, by cutting 1 to `rows` into equal intervals as R's `cut` does."""
     return pd.cut(np.arange(1, rows + 1), folds, labels=False)
 
 
 def held_out(predictors: pd.DataFrame, response: pd.Series, folds: int) -> pd.DataFrame:
-    """Each row's `residual` and normal log density `loglik`, under the fit to the other folds."""
+    """Give each row's `residual` and normal log density `loglik`, from a fit to the other folds."""
     design, observed = _design(predictors, response, folds), response.to_numpy(float)
     fold_of = contiguous_folds(len(observed), folds)
     residual, variance = np.empty(len(observed)), np.empty(len(observed))
@@ -74,7 +74,7 @@ def _normal_errors(residual: pd.Series, variance: NDArray[np.float64]) -> pd.Dat
 def coefficients(
     predictors: pd.DataFrame, response: pd.Series, clusters: pd.Series
 ) -> pd.DataFrame:
-    """`estimate`, `low` and `high` by term: 95% t intervals from cluster-robust errors."""
+    """Give each term's `estimate`, and a 95% t interval from cluster-robust standard errors."""
     from statsmodels.regression.linear_model import OLS
 
     fit = OLS(response.to_numpy(float), _design(predictors, response)).fit(

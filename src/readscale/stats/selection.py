@@ -1,4 +1,4 @@
-"""This module scores a choice among settings on texts that had no part in making it."""
+"""This module evaluates the choice of a best setting on texts that were not used to choose it."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,10 @@ from readscale.stats.inference import Estimate, jackknife
 
 
 def chosen_total(sums: np.ndarray) -> float:
-    """Sum a table of texts × settings, giving each text the setting that the others prefer."""
+    """Sum a table of texts × settings, taking one setting for each text.
+
+    A text's setting is the one with the highest total over all the other texts.
+    """
     choices = (sums.sum(axis=0) - sums).argmax(axis=1)
     return float(sums[np.arange(len(sums)), choices].sum())
 

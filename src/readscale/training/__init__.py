@@ -1,1 +1,1 @@
-"""Training text in, language models out."""
+"""This package trains language models: n-grams, LSTMs, Transformers and PCFGs."""

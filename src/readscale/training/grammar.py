@@ -1,4 +1,7 @@
-"""Estimates a PCFG from a treebank, less a validation split and what the readers read."""
+"""This module estimates a PCFG from a treebank.
+
+It leaves out a validation split, and the sentences that overlap the reading corpora.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path

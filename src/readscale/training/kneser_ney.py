@@ -1,4 +1,7 @@
-"""Interpolated modified Kneser-Ney estimation (Chen & Goodman 1998), as KenLM does it."""
+"""This module estimates n-gram models with interpolated modified Kneser-Ney smoothing.
+
+The method is that of Chen & Goodman (1998), as KenLM implements it.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,7 +18,8 @@ from readscale.training.material import Material, Train
 from readscale.training.recipe import NGramRecipe
 from readscale.training.tokenised import BOUNDARY, Ids, TokenisedText
 
-# For counts of 1, 2 and more, where too few n-grams are that rare to estimate them.
+# These discounts, for counts of 1, 2 and 3 or more, are used when there are too few rare n-grams to
+# estimate them.
 FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
 
 
@@ -23,7 +27,7 @@ FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
 class Counted:
     keys: Ids
     counts: Ids
-    suffixes: Ids  # the index of each without its first token
+    suffixes: Ids  # each n-gram's index in the level below, once its first token is dropped
     opens: NDArray[np.bool_]  # whether it begins at the start of a text
 
 
@@ -45,12 +49,17 @@ def train(recipe: NGramRecipe, text: TokenisedText, folder: Path) -> dict[str, A
 
 
 def estimate(ids: Ids, order: int, vocabulary: int) -> tuple[NGram, list[int]]:
-    """The model of a stream that opens and closes with a boundary; the orders that fell back."""
+    """Estimate a model from a stream of tokens that begins and ends with the boundary token.
+
+    Also return the orders that had to use `FALLBACK_DISCOUNTS`.
+    """
     counted = list(_count(ids, order, vocabulary))
     probabilities, weights, fell_back = [np.array([1 / vocabulary])], [], []
     for n, level in enumerate(counted, 1):
         counts = level.counts
-        if n < order:  # how many different tokens precede it, unless none can
+        # Below the top order, an n-gram's count is the number of different tokens that precede it.
+        # One that begins a text has none, so it keeps its plain count.
+        if n < order:
             continuations = np.bincount(counted[n].suffixes, minlength=len(counts))
             counts = np.where(level.opens, counts, continuations)
         if (discounts := _discounts(counts)) is None:

@@ -1,4 +1,4 @@
-"""Streams lines of training text, and finds those that overlap a reading corpus."""
+"""This module streams lines of training text, and finds those that overlap a reading corpus."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -23,7 +23,8 @@ def read_lines(source: TextSource, files: Sequence[Path], language: str) -> Iter
 
     import datasets
 
-    datasets.config.HF_UPDATE_DOWNLOAD_COUNTS = False  # it would report even a local file
+    # Otherwise the library would report a download, even for a local file.
+    datasets.config.HF_UPDATE_DOWNLOAD_COUNTS = False
     datasets.disable_progress_bars()
     name = source.dataset or ", ".join(map(str, files))
     try:
@@ -41,12 +42,15 @@ def read_lines(source: TextSource, files: Sequence[Path], language: str) -> Iter
             for document in batch[source.column]:
                 for line in _tidied((document or "").splitlines()):
                     yield detokenise(line, language) if source.detokenise else line
-    except Exception as error:  # the hub's client, each file format and the disk have their own
+    except Exception as error:  # the hub, each file format and the disk raise different types
         raise ReadscaleError(f"Cannot read the training text {name}: {first_line(error)}") from None
 
 
 def read_laid_out(files: Iterable[tuple[Path, str]], language: str) -> Iterator[str]:
-    """Yield the lines of files in named layouts. Such corpora overlap, so each line comes once."""
+    """Yield the lines of files, each of which comes with the name of its layout.
+
+    Public corpora overlap one another, so a repeated line is yielded only once.
+    """
     lines = (
         line
         for path, layout in files
@@ -68,9 +72,11 @@ def split_sentences(lines: Iterable[str], language: str) -> Iterator[str]:
 
 
 class Overlap:
-    """A line overlaps if it shares 8 words in a row with a text, or a whole sentence of 5 or more.
+    """This tests whether a line of training text overlaps any of the reading texts.
 
-    Without spaces the counts are 20 and 12 characters. Case and punctuation do not count.
+    A line overlaps if it shares 8 words in a row with a text, or contains a whole sentence of 5
+    words or more. In a language without spaces, the limits are 20 and 12 characters. Case and
+    punctuation are ignored.
     """
 
     def __init__(self, texts: Iterable[Text], spaced: bool) -> None:

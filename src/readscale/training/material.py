@@ -13,8 +13,8 @@ from typing import Any
 from readscale.text import Text
 from readscale.training.tokenised import TokenisedText
 
-# It takes a recipe, a folder to save the model in, and a function to tell the share that is done.
-# It returns the model's record.
+# A `Train` takes a recipe, a folder to save the model in, and a function to report the share that
+# is done. It returns the model's record.
 Train = Callable[[Any, Path, Callable[[float], None]], dict[str, Any]]
 
 

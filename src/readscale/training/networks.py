@@ -1,4 +1,4 @@
-"""Builds and saves the two kinds of neural model, and takes a step of training either."""
+"""This module builds and saves LSTMs and Transformers, and computes their gradients."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,7 +14,8 @@ from readscale.models.lstm import LSTM
 from readscale.training.recipe import NeuralRecipe
 from readscale.training.tokenised import BOUNDARY, BREAK, TokenisedText
 
-# On a CPU, this many logits stay in the cache from their product to their gradient.
+# These many logits are computed at once. On a CPU, they stay in the processor's cache until their
+# gradient has been taken.
 CPU_LOGITS, ACCELERATOR_LOGITS = 1 << 20, 1 << 28
 
 
@@ -80,10 +81,14 @@ def _transformer(
 
 
 def choose_arithmetic(recipe: NeuralRecipe) -> tuple[torch.device, torch.dtype]:
-    """Products are in bfloat16 where the hardware has it. Weights stay in float32."""
+    """Choose the device to train on, and the dtype of its matrix products.
+
+    With `precision: auto`, products are in bfloat16 where the hardware supports it. The weights
+    always stay in float32.
+    """
     if torch.cuda.is_available():
         device, is_native = "cuda", torch.cuda.is_bf16_supported(including_emulation=False)
-        # There, autocast would run an LSTM in float16, in which most of its gradients round to 0.
+        # On a GPU, autocast would run an LSTM in float16, where most of its gradients round to 0.
         is_native &= recipe.kind != "lstm"
     else:
         device, is_native = "cpu", torch.cpu._is_avx512_bf16_supported()
@@ -92,7 +97,7 @@ def choose_arithmetic(recipe: NeuralRecipe) -> tuple[torch.device, torch.dtype]:
 
 
 def add_gradients(trainee: Trainee, blocks: Tensor, dtype: torch.dtype, scale: float) -> Tensor:
-    """Of `scale` × the summed cross-entropy, which is returned.
+    """Add the gradients of the loss, `scale` × the summed cross-entropy, and return that loss.
 
     The output layer is differentiated by hand, a few rows at a time, so that the logits of the
     whole batch never exist.

@@ -1,4 +1,8 @@
-"""The training loop. Every update depends only on the seed, its number and the state before it."""
+"""This module holds the training loop of the neural models.
+
+An update depends only on the seed, the update's number and the state before it. A run that is
+resumed therefore reaches the same weights.
+"""
 
 import math
 import time
@@ -39,7 +43,10 @@ def trainer(recipe: NeuralRecipe, material: Material) -> Train:
 
 
 class Run:
-    """One run, which can be saved as a model after any update, and resumed from `state_file`."""
+    """This is one training run. It can be saved as a model after any update.
+
+    If it is interrupted, it resumes from `state_file`.
+    """
 
     def __init__(self, recipe: NeuralRecipe, text: TokenisedText, state_file: Path) -> None:
         self.recipe, self.text, self.state_file = recipe, text, state_file
@@ -97,7 +104,10 @@ class Run:
     @float32_products()
     @torch.no_grad()
     def validation_perplexity(self) -> float:
-        """In float32, a passage at a time. A long one is cut into blocks."""
+        """Compute the perplexity of the validation text, in float32.
+
+        Each passage is scored on its own, and a long passage is cut into blocks.
+        """
         self.trainee.module.eval()
         ids, nats = self.text.stream(self.text.validation), 0.0
         pieces = sorted(_pieces(ids, self.recipe.block), key=len)
@@ -171,7 +181,11 @@ def learning_rate(recipe: NeuralRecipe, update: int) -> float:
 
 
 def batch_of(ids: Ids, recipe: NeuralRecipe, update: int) -> Ids:
-    """Blocks with one token more, for the last target. Each epoch cuts and shuffles them anew."""
+    """Return the blocks of tokens that one update trains on.
+
+    Each block has one extra token, which is its last target. Each epoch cuts and shuffles the
+    blocks anew.
+    """
     rows, per_epoch = recipe.batch // recipe.block, (len(ids) - 1) // recipe.block - 1
     places = (divmod(row, per_epoch) for row in range((update - 1) * rows, update * rows))
     starts = [
@@ -193,7 +207,10 @@ def _pieces(ids: Ids, block: int) -> Iterator[Ids]:
 
 
 def _thinned(losses: Sequence[float]) -> list[tuple[int, float]]:
-    """Means over stretches of updates, each at its last."""
+    """Shorten a loss curve to the means of at most `CURVE_POINTS` stretches of updates.
+
+    Each mean is paired with the number of its stretch's last update.
+    """
     stretches = np.array_split(np.arange(len(losses)), min(len(losses), CURVE_POINTS))
     values = np.array(losses)
     return [(int(at[-1]) + 1, round(float(values[at].mean()), 5)) for at in stretches]

@@ -1,4 +1,4 @@
-"""Turns lines into a tokenizer, a training and a validation split, and unigram frequencies."""
+"""This module turns lines of text into a tokenizer, two splits and unigram frequencies."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -23,8 +23,12 @@ TOKENIZER_SAMPLE = 50_000_000
 
 
 def tokenise(lines: Iterable[str], training: Training, spaced: bool) -> TokenisedText:
-    """Equal lines have one rank, so none is in both splits."""
-    # A data set is read only as far as the budget needs; a file may be sorted by its sources.
+    """Train a tokenizer, encode the lines, and split them into training and validation text.
+
+    A line's split depends only on its content, so a repeated line is never in both.
+    """
+    # A data set is read only as far as the budget needs. A file is read whole, because it may be
+    # sorted by source.
     budget = training.tokens if training.text.dataset else None
     stream = iter(lines)
     sample = list(_up_to(stream, min(TOKENIZER_SAMPLE, 2 * (budget or TOKENIZER_SAMPLE))))
@@ -62,7 +66,10 @@ def _up_to(lines: Iterator[str], characters: int) -> Iterator[str]:
 
 
 def _train_tokenizer(lines: Iterable[str], size: int, spaced: bool) -> Tokenizer:
-    """BPE over bytes, which can encode any text. A word's tokens are the same in any place."""
+    """Train a byte-level BPE tokenizer, which can encode any text.
+
+    A word gets the same tokens at the start of a line as in the middle.
+    """
     tokenizer = Tokenizer(models.BPE())
     tokenizer.normalizer = normalizers.NFC()
     tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=spaced)
@@ -74,12 +81,16 @@ def _train_tokenizer(lines: Iterable[str], size: int, spaced: bool) -> Tokenizer
         show_progress=False,
     )
     tokenizer.train_from_iterator(lines, trainer)
-    tokenizer.encode_special_tokens = True  # "<s>" in a text is text
+    tokenizer.encode_special_tokens = True  # treat a literal "<s>" as ordinary text
     return tokenizer
 
 
 def unigram_surprisals(text: TokenisedText, words: Sequence[str]) -> pd.DataFrame:
-    """Each word's `bits`, summed over its `tokens`, from their counts plus one."""
+    """Return each word's unigram surprisal (`bits`) and its number of `tokens`.
+
+    The surprisal is summed over the word's tokens, from their training counts with add-one
+    smoothing.
+    """
     counts = np.bincount(text.training.ids, minlength=text.vocabulary) + 1
     bits = -np.log2(counts / counts.sum())
     encoded = [encoding.ids for encoding in text.tokenizer.encode_batch_fast(list(words))]

@@ -1,4 +1,4 @@
-"""A family's text in one language, as tokens, and the streams that models are trained on."""
+"""This module holds a family's tokenised text in one language, and makes its training streams."""
 
 import hashlib
 from dataclasses import dataclass
@@ -21,7 +21,10 @@ VALIDATION_SHARE = 0.02
 
 
 def line_rank(line: str) -> float:
-    """From 0 to 1. It shuffles lines so that their order does not depend on the other lines."""
+    """Hash a line to a number from 0 to 1.
+
+    Sorting by this number shuffles lines, and the order of two lines never depends on the others.
+    """
     return int.from_bytes(hashlib.blake2b(line.encode(), digest_size=6).digest()) / 256**6
 
 
@@ -40,7 +43,10 @@ class Lines:
         return Lines(self.ids[np.arange(lengths.sum()) + np.repeat(shifts, lengths)], lengths)
 
     def first(self, tokens: float) -> "Lines":
-        """The lines that fit in this many tokens, so that a smaller share lies within a larger."""
+        """Return the first lines that fit in this many tokens.
+
+        A smaller share of the text is therefore always part of a larger one.
+        """
         lengths = self.lengths[self.lengths.cumsum() <= tokens]
         return Lines(self.ids[: lengths.sum()], lengths)
 
@@ -70,7 +76,10 @@ class TokenisedText:
         return lines
 
     def stream(self, lines: Lines) -> Ids:
-        """With the boundary token before each passage or sentence, and at the end."""
+        """Join lines into a stream, with the boundary token at both ends and between the units.
+
+        A unit is a sentence or a passage, as `self.unit` says.
+        """
         starts = [0]
         for start in lines.starts[1:].tolist():
             if self.unit == "sentence" or start - starts[-1] >= PASSAGE_TOKENS:
@@ -78,9 +87,9 @@ class TokenisedText:
         return np.insert(lines.ids.astype(np.int64), [*starts, len(lines.ids)], BOUNDARY)
 
     def broken_stream(self, lines: Lines, seed: int) -> Ids:
-        """Kuribayashi et al. (2022): each sentence is cut in two, and all the pieces shuffled.
+        """Cut each sentence in two and shuffle all the pieces, as Kuribayashi et al. (2022) did.
 
-        A first piece follows the boundary token, and a second one the break token.
+        A first piece follows the boundary token, and a second piece follows the break token.
         """
         random = np.random.default_rng(seed)
         cuts = self._word_starts(lines)
@@ -93,7 +102,7 @@ class TokenisedText:
         return np.append(np.insert(pieces.ids.astype(np.int64), pieces.starts, marks), BOUNDARY)
 
     def _word_starts(self, lines: Lines) -> Ids:
-        """Where there are no spaces, every token's."""
+        """Find the tokens that begin a word. In a text without spaces, every token counts as one."""
         spelt = map(self.tokenizer.id_to_token, range(self.vocabulary))
         opens = np.array([str(token).startswith("Ġ") for token in spelt])[lines.ids]
         is_spaced = opens[lines.starts].all()

@@ -1,1 +1,4 @@
-"""A treebank PCFG, with surprisal from exact prefix probabilities."""
+"""This package estimates a probabilistic context-free grammar (PCFG) from a treebank.
+
+The grammar's surprisals come from exact prefix probabilities.
+"""

@@ -1,4 +1,6 @@
-"""Exact next-token probabilities, from inside probabilities and the closure of left corners.
+"""This module computes a PCFG's exact next-token probabilities.
+
+It uses inside probabilities and the closure of the left-corner relation.
 
 Positions lie between tokens. A symbol is predicted at a position if it is the right child of a
 rule whose left child ends there, or is reached from such a symbol through first children:
@@ -21,7 +23,7 @@ from readscale.models.pcfg.grammar import Grammar
 
 
 class Chart:
-    """One sentence, read a token at a time."""
+    """A chart parses one sentence, a token at a time."""
 
     def __init__(self, grammar: Grammar) -> None:
         self._grammar = grammar
@@ -33,11 +35,14 @@ class Chart:
         self.end_probability = 0.0
 
     def next_terminals(self) -> np.ndarray:
-        """Each terminal's probability of coming next. With `end_probability` they sum to 1."""
+        """Return each terminal's probability of coming next.
+
+        These probabilities and `end_probability` sum to 1.
+        """
         return self._tables.emissions @ self._predicted[-1]
 
     def read(self, terminal: int) -> float:
-        """Gives the terminal's probability and moves past it, unless that is 0."""
+        """Return the probability that `terminal` comes next, and move past it unless that is 0."""
         tables = self._tables
         emission = tables.emissions[[terminal]].toarray()[0]
         probability = float(emission @ self._predicted[-1])
@@ -48,7 +53,10 @@ class Chart:
         return probability
 
     def _complete(self, emission: np.ndarray) -> np.ndarray:
-        """[beginning, symbol]: inside probabilities of the spans that end with the new token."""
+        """Return the inside probabilities of the spans that end with the new token.
+
+        The result has a row for each position at which a span begins, and a column for each symbol.
+        """
         tables, last = self._tables, len(self._spans)
         inside = np.empty((last + 1, len(emission)))
         as_right = np.empty((last + 1, len(tables.pair_rights)))
@@ -70,7 +78,10 @@ class Chart:
 
 
 class _Tables:
-    """The rules as matrices. Rules with the same pair of children share their work."""
+    """These tables hold a grammar's rules as sparse matrices.
+
+    Rules with the same pair of children are grouped, so that each pair is computed only once.
+    """
 
     def __init__(self, grammar: Grammar) -> None:
         size, terminals = len(grammar.symbols), len(grammar.vocabulary.terminals)
@@ -94,7 +105,7 @@ _tables = lru_cache(maxsize=2)(_Tables)
 
 
 def _closure(step: csr_array) -> csr_array:
-    """I + P + P² + ..., as (I + P)(I + P²)(I + P⁴)... until the powers underflow.
+    """Sum I + P + P² + ..., as the product (I + P)(I + P²)(I + P⁴)... until the powers underflow.
 
     Unlike an inverse, this subtracts nothing, so that rounding cannot make a probability negative.
     """

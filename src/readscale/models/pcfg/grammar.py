@@ -1,4 +1,4 @@
-"""A binary PCFG: its estimation from trees, and its files."""
+"""This module estimates a binary PCFG from trees, and saves and loads it."""
 
 import json
 from collections import Counter
@@ -22,7 +22,10 @@ KINDS = ("binary", "unary", "lexical")
 
 
 class Rules(NamedTuple):
-    """A column of `indices` is a rule: the parent, then its child symbols or its terminal."""
+    """These are the rules of one kind (binary, unary or lexical), with their probabilities.
+
+    Each column of `indices` is one rule: the parent, then its child symbols or its terminal.
+    """
 
     indices: np.ndarray
     probabilities: np.ndarray
@@ -43,7 +46,10 @@ class Grammar:
         lexical: Mapping[tuple[str, ...], float],
         vocabulary: Vocabulary,
     ) -> Self:
-        """Relative frequencies, from counts by (parent, *children) and by (tag, terminal)."""
+        """Make a grammar whose probabilities are the rules' relative frequencies.
+
+        `phrasal` has counts by (parent, *children), and `lexical` has counts by (tag, terminal).
+        """
         symbols = (START, *sorted({rule[0] for rule in (*phrasal, *lexical)} - {START}))
         symbol = {name: index for index, name in enumerate(symbols)}
         terminal = {name: index for index, name in enumerate(vocabulary.terminals)}
@@ -60,7 +66,7 @@ class Grammar:
 
     @property
     def parameters(self) -> int:
-        """The number of rules, those from smoothing included."""
+        """Count the rules, including those that smoothing added."""
         return sum(len(rules.probabilities) for rules in (self.binary, self.unary, self.lexical))
 
     def save(self, folder: Path) -> None:
@@ -93,7 +99,7 @@ class Grammar:
 
 
 def estimate(trees: Sequence[Tree]) -> Grammar:
-    """A grammar with parent annotation and first-order horizontal Markovisation."""
+    """Estimate a grammar with parent annotation and first-order horizontal Markovisation."""
     if not trees:
         raise ReadscaleError("A grammar cannot be estimated from no trees.")
     vocabulary = Vocabulary(Counter(respell(token) for tree in trees for token in leaves(tree)))

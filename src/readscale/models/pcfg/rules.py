@@ -1,4 +1,4 @@
-"""Counts a treebank's rules, in binary form, and smooths the counts."""
+"""This module counts a treebank's rules in binary form, and smooths the counts."""
 
 import re
 from collections import Counter, defaultdict
@@ -15,7 +15,7 @@ Counts = defaultdict[tuple[str, ...], float]  # by (parent, *children)
 
 
 def count_rules(trees: Sequence[Tree], vocabulary: Vocabulary) -> tuple[Counts, Counts]:
-    """The counts of the rules over symbols, and of the rules from a tag to a terminal."""
+    """Return the counts of the phrasal rules, and those of the rules from a tag to a terminal."""
     phrasal: Counts = defaultdict(float)
     tags_of = {terminal: Counter[str]() for terminal in vocabulary.terminals}
     constituents: Counter[str] = Counter()
@@ -32,15 +32,16 @@ def count_rules(trees: Sequence[Tree], vocabulary: Vocabulary) -> tuple[Counts, 
         return symbol
 
     def expand(symbol: str, category: str, children: Sequence[Tree]) -> None:
-        spoken = [visit(child, category) for child in children if leaves(child)]
-        for rule in _binarise(symbol, spoken):
+        child_symbols = [visit(child, category) for child in children if leaves(child)]
+        for rule in _binarise(symbol, child_symbols):
             phrasal[rule] += 1
 
     for tree in trees:
         has_root = tree.label in ROOT_LABELS and tree.word is None
         expand(START, START, tree.children if has_root else [tree])
 
-    # One imagined sentence is a string of any constituents, so that every string has a parse.
+    # Count one extra sentence that may be any sequence of constituents, so that every string has a
+    # parse.
     phrasal[START, FRAGMENTS] = 1
     phrasal[FRAGMENTS, FRAGMENT, FRAGMENTS] = phrasal[FRAGMENTS, FRAGMENT] = 1
     phrasal.update({(FRAGMENT, symbol): count for symbol, count in constituents.items()})
@@ -48,12 +49,15 @@ def count_rules(trees: Sequence[Tree], vocabulary: Vocabulary) -> tuple[Counts, 
 
 
 def _category(phrase: Tree) -> str:
-    """NP for NP-SBJ-1 or NP=2."""
+    """Return a phrase's label without its function tags and indices: NP for NP-SBJ-1 or NP=2."""
     return re.split(r"(?<=.)[-=|]", phrase.label)[0]
 
 
 def _binarise(parent: str, children: Sequence[str]) -> Iterator[tuple[str, ...]]:
-    """A -> B C D E becomes A -> B [A after B], [A after B] -> C [A after C], [A after C] -> D E."""
+    """Split a rule into rules that have at most two children.
+
+    A -> B C D E becomes A -> B [A after B], [A after B] -> C [A after C] and [A after C] -> D E.
+    """
     symbol = parent
     for child in children[:-2]:
         rest = f"{parent} after {child}"
@@ -63,10 +67,10 @@ def _binarise(parent: str, children: Sequence[str]) -> Iterator[tuple[str, ...]]
 
 
 def _smooth_tags(tags_of: dict[str, Counter[str]]) -> Counts:
-    """Mixes each terminal's tags with a wider group's, which weighs as much as one occurrence.
+    """Smooth each terminal's tag counts with those of a wider group, weighted as one occurrence.
 
-    A word's group is its class, so that it can take a tag that it was never seen with. A class's
-    group is all the classes, so that one that the treebank lacks is still possible.
+    A word's group is its unknown-word class, so that it can take a tag that it was never seen with.
+    A class's group is all the classes, so that a class that the treebank lacks is still possible.
     """
     rare = sum((tags_of[name] for name in CLASSES), Counter[str]())
     rare = rare or sum(tags_of.values(), Counter[str]())

@@ -1,4 +1,7 @@
-"""Surprisal within one sentence. Ending the sentence is charged to no token."""
+"""This module computes a PCFG's surprisal for the tokens and words of one sentence.
+
+The probability that the sentence ends is not part of any token's surprisal.
+"""
 
 from collections.abc import Sequence
 
@@ -14,7 +17,11 @@ MAX_TOKENS = 300
 
 
 def token_bits(grammar: Grammar, tokens: Sequence[str]) -> np.ndarray:
-    """NaN past `MAX_TOKENS`, and from an impossible token on. `estimate` leaves none impossible."""
+    """Return each token's surprisal in bits.
+
+    The tokens after the first `MAX_TOKENS` get NaN. So do a token of probability 0 and all those
+    after it, but a grammar made by `estimate` gives no token a probability of 0.
+    """
     if len(tokens) > MAX_TOKENS:
         warn(
             f"The sentence that begins {' '.join(tokens[:6])!r} has {len(tokens)} tokens. A PCFG "
@@ -31,7 +38,7 @@ def token_bits(grammar: Grammar, tokens: Sequence[str]) -> np.ndarray:
 
 
 def sentence_bits(grammar: Grammar, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-    """Each displayed word's surprisal, and its number of tokens. A blank word is missing."""
+    """Return each displayed word's surprisal and number of tokens. A blank word gets NaN."""
     split = [split_word(word, grammar.vocabulary) for word in words]
     lengths = np.array([len(tokens) for tokens in split], dtype=np.int64)
     bits = token_bits(grammar, [token for tokens in split for token in tokens])

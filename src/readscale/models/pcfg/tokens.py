@@ -1,10 +1,11 @@
-"""Splits a displayed word into treebank tokens, looking at nothing but the word."""
+"""This module splits a displayed word into treebank tokens, without looking at its context."""
 
 import re
 
 from readscale.models.pcfg.vocabulary import Vocabulary, respell
 
-# Letters with what joins them (3,000.5, o'clock, well-known), or else a piece of punctuation.
+# A piece is a run of letters or digits with the marks inside it (3,000.5, o'clock, well-known), or
+# else a piece of punctuation.
 _LETTER = r"[\w\u0300-\u036f]"
 _PIECE = re.compile(
     rf"(?P<letters>{_LETTER}+(?:(?:[-.'&]|(?<=\d)[,:/](?=\d)){_LETTER}+)*)(?P<stop>\.(?!\.))?"
@@ -33,7 +34,8 @@ def split_word(word: str, vocabulary: Vocabulary) -> list[str]:
 
 
 def _is_abbreviation(token: str, vocabulary: Vocabulary) -> bool:
-    # Being attested is not enough: "No." is, but is more often a word and a full stop.
+    # It is not enough that the treebank has the token. It has "No.", but that is more often a word
+    # and a full stop.
     usual = vocabulary.counts[token] > vocabulary.counts[token[:-1]]
     return usual or _INITIALS.fullmatch(token) is not None
 

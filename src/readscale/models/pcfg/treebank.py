@@ -1,4 +1,4 @@
-"""Reads Penn-style bracketed trees, whether one to a line or spread over several."""
+"""This module reads Penn-style bracketed trees. A tree may take one line or several."""
 
 import gzip
 import re
@@ -14,7 +14,7 @@ TRACE = "-NONE-"
 
 @dataclass(slots=True)
 class Tree:
-    """A phrase with children, or a part-of-speech tag with a word."""
+    """A tree is either a phrase with children, or a part-of-speech tag with a word."""
 
     label: str = ""
     children: list["Tree"] = field(default_factory=list)
@@ -34,7 +34,7 @@ def read_trees(path: Path) -> list[Tree]:
 
 
 def leaves(tree: Tree) -> list[str]:
-    """The tokens as the treebank spells them. Traces are not tokens."""
+    """List a tree's tokens as the treebank spells them, leaving out traces."""
     if tree.word is not None:
         return [] if tree.label == TRACE else [tree.word]
     return [word for child in tree.children for word in leaves(child)]

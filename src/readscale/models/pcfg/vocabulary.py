@@ -1,13 +1,17 @@
-"""The terminals of a grammar: the treebank's repeated tokens, and classes for all other tokens."""
+"""This module defines the terminals of a grammar.
+
+A token that occurs more than once in the treebank is a terminal. Any other token is replaced by an
+unknown-word class, which depends on its shape or its suffix.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Mapping
 
-# The first that fits is taken, so a suffix stands before any shorter one that it ends with.
+# The first suffix that matches is used, so "ous" must come before "s".
 SUFFIXES = ("ing", "ed", "ly", "ion", "er", "est", "al", "ive", "ous", "ic", "ble", "ss", "s", "y")
 SHAPES = ("number", "symbol", "capitals", "hyphenated", "capital", "capital -s", "lower")
-# Each name has a space, which no token of a treebank has.
+# Each name contains a space, so it cannot be mistaken for a token of a treebank.
 CLASSES = tuple(f"unknown {kind}" for kind in (*SHAPES, *(f"-{end}" for end in SUFFIXES)))
 
 _SPELLINGS = {
@@ -20,7 +24,7 @@ _VARIANT = re.compile("|".join(map(re.escape, _SPELLINGS)))
 
 
 def respell(token: str) -> str:
-    """One spelling for the quotes, dashes and brackets that treebanks and texts write variously."""
+    """Give one spelling to the quotes, dashes and brackets that sources write in different ways."""
     return _VARIANT.sub(lambda match: _SPELLINGS[match[0]], token)
 
 
@@ -42,16 +46,21 @@ def unknown_class(token: str) -> str:
 
 class Vocabulary:
     def __init__(self, counts: Mapping[str, int]) -> None:
-        """`counts` holds every respelt token of the treebank, however rare."""
+        """Choose the terminals from `counts`, which has every respelt token, however rare."""
         self.counts = Counter(counts)
-        # Tokens seen once are left to the classes, which so learn what new words are like.
+        # Tokens seen once are counted under their classes, which thereby learn how new words
+        # behave.
         self.terminals = (*sorted(token for token in counts if counts[token] > 1), *CLASSES)
         self._indices = {terminal: index for index, terminal in enumerate(self.terminals)}
         hyphenated = sum(counts[token] for token in counts if re.search(r"\w-\w", token))
         self.splits_hyphens = self.counts["-"] > hyphenated
 
     def index(self, token: str) -> int:
-        """The terminal for a token: itself, or failing that its lower case, or else its class."""
+        """Return the terminal's index for a token.
+
+        That is the token itself if it is known, or else its lower case, or else its unknown-word
+        class.
+        """
         token = respell(token)
         known = self._indices.get(token, self._indices.get(token.lower()))
         return self._indices[unknown_class(token)] if known is None else known

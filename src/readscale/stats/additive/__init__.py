@@ -1,4 +1,4 @@
-"""Gaussian additive models, with the smoothing chosen by REML or GCV.
+"""This package fits Gaussian additive models, with the smoothing chosen by REML or GCV.
 
     y = Xβ + Zb + e,    minimising |e|² + θ'Dθ over θ = (β, b),    D = Σ λ_i P_i
     H = [X Z]'[X Z] + D,    V = H⁻¹

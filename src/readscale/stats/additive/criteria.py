@@ -1,4 +1,7 @@
-"""What the smoothing minimises, on the scale of a deviance, with derivatives in log λ."""
+"""This module computes REML and GCV, the criteria by which the smoothing is chosen.
+
+Each is on the scale of a deviance, and comes with its first two derivatives in log λ.
+"""
 
 from typing import NamedTuple
 
@@ -15,7 +18,11 @@ class Score(NamedTuple):
 
 
 def reml(fit: Solution) -> Score:
-    """(rows - unpenalised) log(|e|² + θ'Dθ) + log|H| - log|D|, over D's positive entries."""
+    """Compute the REML criterion and its derivatives.
+
+    It is (rows - unpenalised) log(|e|² + θ'Dθ) + log|H| - log|D|, where log|D| is taken over the
+    positive entries of D.
+    """
     design, penalties = fit.design, fit.penalties
     fixed, random = np.hsplit(penalties, [design.fixed])
     pulls = (fixed * fit.beta).T, fit.modes[..., None] * random.T  # each λPθ
@@ -35,7 +42,10 @@ def reml(fit: Solution) -> Score:
 
 
 def gcv(fit: Solution) -> Score:
-    """rows × log(|e|² / (rows - edf)²), for a design without random effects."""
+    """Compute the GCV criterion and its derivatives, for a design without random effects.
+
+    It is rows × log(|e|² / (rows - edf)²).
+    """
     design, penalties, v = fit.design, fit.penalties, fit.covariance
     pull, moves = fit.penalty * fit.beta, (penalties * fit.beta) @ v  # each is -dβ / d log λ
     slope, coupling = 2 * moves @ pull, (penalties * (v @ pull)) @ moves.T

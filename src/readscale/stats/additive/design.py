@@ -1,4 +1,4 @@
-"""Reduces the rows to cross-products, so that choosing the smoothing never visits them."""
+"""This module reduces the rows to cross-products, so that choosing the smoothing needs no rows."""
 
 import numpy as np
 import pandas as pd
@@ -11,14 +11,15 @@ from readscale.stats.additive.splines import Basis
 from readscale.stats.mixed.columns import Floats, Ints
 
 ROWS_AT_ONCE = 4096
-# Just above the rounding error of cross-products, as a share of their size.
+# Both are shares of the cross-products' size, and lie just above their rounding error.
 RIDGE, ALIASED = 1e-13, 1e-12
 
 
 class Design:
-    """X is the intercept and each term's centred basis. Z has the same effects for each level.
+    """A design holds the cross-products of an additive model's matrices X and Z, and its penalties.
 
-    A slot is a column of X, or one random effect with a copy for every level.
+    X has the intercept and each term's centred basis. Z has the same random effects for each level
+    of the group. A slot is a column of X, or one random effect with a copy for every level.
     """
 
     def __init__(self, formula: AdditiveFormula, rows: Rows) -> None:
@@ -42,7 +43,7 @@ class Design:
 
         self._reduce(rows, codes)
         self.aliases = self._aliases()
-        # No row sees these directions, so pinning them at zero changes no fitted value.
+        # The rows do not determine these directions, so fixing them at 0 changes no fitted value.
         self.xx += self.rows * self.aliases @ self.aliases.T + np.diag(RIDGE * np.diag(self.xx))
 
     def _reduce(self, rows: Rows, level_codes: Ints) -> None:
@@ -53,7 +54,7 @@ class Design:
         y = rows.numbers[self.formula.response]
         self.mean, fixed, effects = y.mean(), self.fixed, len(rows.varying)
 
-        # Both multiply [X y Z]: all rows' [X y] does, and each level's Z.
+        # `shared` is [X y]'[X y] over all the rows. `by_level` is Z'[X y Z] for each level.
         shared = np.zeros((fixed + 1, fixed + 1))
         by_level = np.zeros((len(self.levels), effects, fixed + 1 + effects))
         order = np.argsort(level_codes, kind="stable")
@@ -69,7 +70,7 @@ class Design:
         self.zz = by_level[..., fixed + 1 :]
 
     def _aliases(self) -> Floats:
-        """As columns, the directions of β that neither the rows nor a penalty determine."""
+        """Return, as columns, the directions of β that neither the rows nor a penalty determine."""
         free = ~self.penalised[: self.fixed]
         sizes, directions = np.linalg.eigh(self.xx[np.ix_(free, free)] / self.rows)
         return np.eye(self.fixed)[:, free] @ directions[:, sizes < ALIASED]

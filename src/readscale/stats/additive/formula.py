@@ -1,4 +1,4 @@
-"""Reads an additive model's formula, in which every variable is a plain column."""
+"""This module reads an additive model's formula, in which every variable is a plain column."""
 
 import re
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Fits an additive model, and answers questions about it."""
+"""This module fits an additive model, and gives its predictions, coefficients and effects."""
 
 from typing import Literal
 
@@ -19,7 +19,11 @@ CRITERIA = {"reml": reml, "gcv": gcv}
 
 
 class AdditiveModel:
-    """`edf` counts random effects too, and `scale` is the residual variance, RSS / (rows - edf)."""
+    """This is a fitted additive model.
+
+    `edf` is its effective degrees of freedom, including those of the random effects. `scale` is the
+    residual variance, RSS / (rows - edf).
+    """
 
     def __init__(self, fit: Solution, converged: bool, data: pd.DataFrame) -> None:
         self._fit, self._design = fit, fit.design
@@ -30,7 +34,10 @@ class AdditiveModel:
         self.scale = float((self.residuals**2).sum() / (len(data) - self.edf))
 
     def predict(self, new: pd.DataFrame) -> pd.Series:
-        """With each level's own effects, which are 0 for a level that was not fitted."""
+        """Predict the response for new rows, including each level's random effects.
+
+        A level that was not in the fitted data has random effects of 0.
+        """
         design, beta = self._design, self._fit.beta
         rows = read_rows(design.formula, new, fitting=False)
         predicted = np.full(len(new), design.mean + beta[0] - design.centre @ beta)
@@ -44,7 +51,11 @@ class AdditiveModel:
 
     @property
     def coefficients(self) -> pd.DataFrame:
-        """The intercept, about which smooths average 0, and the linear terms. NaN if collinear."""
+        """Give the estimates and standard errors of the intercept and the linear terms.
+
+        Each smooth averages 0 over the fitted rows, so the intercept holds its mean. A collinear
+        term gets NaN.
+        """
         design = self._design
         contrasts = {INTERCEPT: np.eye(design.fixed)[0]}
         for basis, place in zip(design.bases, design.places, strict=True):
@@ -58,9 +69,9 @@ class AdditiveModel:
         return table
 
     def effect(self, column: str, values: ArrayLike, reference: float) -> pd.DataFrame:
-        """The population's change in the response as `column` goes from `reference` to each value.
+        """Estimate how the response changes as `column` goes from `reference` to each of `values`.
 
-        Standard errors are Bayesian, and take the smoothing as known.
+        Random effects are left out. Standard errors are Bayesian, and take the smoothing as known.
         """
         design = self._design
         own = [i for i, basis in enumerate(design.bases) if column in basis.term.columns]
@@ -91,10 +102,11 @@ def fit_additive(
     criterion: Literal["reml", "gcv"] = "reml",
     start: AdditiveModel | None = None,
 ) -> AdditiveModel:
-    """Fits a formula such as `y ~ a + s(b) + s(c, k=6) + te(d, e) + (1 + a + b || reader)`.
+    """Fit a formula such as `y ~ a + s(b) + s(c, k=6) + te(d, e) + (1 + a + b || reader)`.
 
-    Smooths are mgcv's with bs="cr", and go on as lines beyond the data. A column with fewer than k
-    distinct values gets a knot at each. `start` lends its smoothing to the terms that it shares.
+    Smooths are those of mgcv with bs="cr", and continue as straight lines beyond the data. A column
+    with fewer than k distinct values gets a knot at each. If `start` is an earlier fit, the search
+    begins at its smoothing parameters for the terms that both models have.
     """
     if criterion not in CRITERIA:
         raise invalid_choice("criterion", criterion, CRITERIA)
@@ -104,7 +116,8 @@ def fit_additive(
     design = Design(parsed, read_rows(parsed, data, fitting=True))
     known = start.log_smoothing if start else {}
     starts = [np.array([known.get(name, np.nan) for name in design.penalty_names])]
-    if known and criterion == "gcv":  # it often has several minima, and a start can trap it in one
+    # GCV often has several minima, and `start` can trap it in one, so try the default start too.
+    if known and criterion == "gcv":
         starts.append(np.full(len(design.penalties), np.nan))
     outcomes = [minimise(design, CRITERIA[criterion], point) for point in starts]
     fit, converged = min(outcomes, key=lambda outcome: CRITERIA[criterion](outcome[0]).value)

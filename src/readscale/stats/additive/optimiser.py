@@ -1,4 +1,4 @@
-"""Newton's method on the logarithms of the smoothing parameters."""
+"""This module chooses the smoothing parameters λ by Newton's method on their logarithms."""
 
 from collections.abc import Callable
 
@@ -11,18 +11,21 @@ from readscale.stats.additive.solution import Solution
 from readscale.stats.mixed.columns import Floats
 
 STEPS, HALVINGS, LONGEST_STEP = 100, 20, 3.0
-FLAT = 1e-3  # a slope, in deviance for each unit of log λ
+FLAT = 1e-3  # the search ends when every slope is below this, in deviance per unit of log λ
 REACH = 14.0  # this far beyond its turning points, a penalty is as good as zero or infinite
 
 
 def minimise(
     design: Design, criterion: Callable[[Solution], Score], start: Floats
 ) -> tuple[Solution, bool]:
-    """The best solution, and whether it converged. `start` is NaN where nothing is known."""
+    """Minimise a criterion, and return the best solution and whether the search converged.
+
+    `start` has a first value for each log λ, or NaN where none is known.
+    """
     first, last = _turning_points(design)
     lowest, highest = first - REACH, last + REACH
-    # Far out the criterion is flat, and a term that starts as a line would have to stay one.
-    # Of several minima, light smoothing leads most often to the one that mgcv finds.
+    # The criterion is flat at extreme λ, so a term that starts as a straight line would stay one.
+    # Where there are several minima, starting with light smoothing most often leads to mgcv's.
     fit = Solution(design, np.where(np.isnan(start), first, start.clip(first - 5, last)))
     score = criterion(fit)
     for _ in range(STEPS):
@@ -42,7 +45,7 @@ def minimise(
 
 
 def _turning_points(design: Design) -> Floats:
-    """The least and greatest log λ at which a penalty halves one of its coefficients."""
+    """Find each penalty's least and greatest log λ at which it halves one of its coefficients."""
     information = np.r_[np.diag(design.xx), np.einsum("gii->i", design.zz) / len(design.levels)]
     information = information.clip(np.finfo(float).tiny)
     points = [np.log(information[row > 0] / row[row > 0]) for row in design.penalties]

@@ -1,4 +1,4 @@
-"""The columns that a formula names, checked."""
+"""This module reads and checks the columns that an additive model's formula names."""
 
 from dataclasses import dataclass
 

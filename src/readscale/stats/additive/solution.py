@@ -1,4 +1,4 @@
-"""Penalised least squares at given smoothing parameters."""
+"""This module solves the penalised least-squares problem at given smoothing parameters."""
 
 import numpy as np
 from scipy import linalg
@@ -8,7 +8,9 @@ from readscale.stats.mixed.columns import Floats
 
 
 class Solution:
-    """Each level's effects are eliminated first, so the work is linear in the number of levels.
+    """A solution holds the coefficients and their covariance V at given smoothing parameters.
+
+    Each level's effects are eliminated first, so the work is linear in the number of levels.
 
     With A = Z'Z + D, W = A⁻¹Z'X, and RR' the inverse of what is left for β:
 
@@ -41,12 +43,12 @@ class Solution:
         self.edf = design.copies.sum() - design.aliases.shape[1] - self.penalty @ self.variances
 
     def solve(self, fixed: Floats, random: Floats) -> tuple[Floats, Floats]:
-        """V times some columns, which come as their rows for β and their rows for each level."""
+        """Multiply V by a matrix that is given in two parts: its rows for β, and each level's."""
         beta = self.covariance @ (fixed - np.tensordot(self._w, random, ([0, 1], [0, 1])))
         return beta, self._block_inverses @ random - self._w @ beta
 
     def squared_covariances(self) -> Floats:
-        """The squares of V's entries, summed for each pair of slots."""
+        """Sum the squares of V's entries for each pair of slots."""
         across = ((self._wr @ self._root.T) ** 2).sum(axis=0)
         by_effect = self._wr.transpose(1, 0, 2)
         grams = (by_effect.mT @ by_effect).reshape(-1, self.covariance.size)

@@ -1,4 +1,7 @@
-"""mgcv's cubic regression splines and their tensor products, rotated to diagonal penalties."""
+"""This module builds mgcv's cubic regression splines and their tensor products.
+
+Each basis is rotated so that its penalties are diagonal.
+"""
 
 from collections.abc import Mapping, Sequence
 from functools import reduce
@@ -12,9 +15,9 @@ from readscale.stats.mixed.columns import Floats, Ints
 
 
 class Spline:
-    """Functions of one column: a constant, a line, and curves of ever more roughness.
+    """A spline is a basis for one column: a constant, a line, and ever rougher curves.
 
-    Their values at the knots are orthonormal. A tensor product's penalties assume that.
+    The functions' values at the knots are orthonormal, which a tensor product's penalties assume.
     """
 
     def __init__(self, values: Floats, knots: int) -> None:
@@ -41,7 +44,10 @@ class Spline:
 
 
 class Basis:
-    """A term's functions. The constant has no penalty, so it can be left to the intercept."""
+    """A basis holds the functions of one term, except the constant.
+
+    The constant has no penalty, so the model's intercept can take its place.
+    """
 
     def __init__(self, term: Term, columns: Mapping[str, Floats]) -> None:
         self.term = term
@@ -54,7 +60,7 @@ class Basis:
         return reduce(_row_products, margins)[:, 1:]
 
     def tabulate(self, columns: Mapping[str, Floats]) -> tuple[Floats, Ints]:
-        """The functions at the distinct values, and each row's place among those."""
+        """Evaluate the basis once at each distinct value, and give each row's index among those."""
         values = [columns[name] for name in self.term.columns]
         codes, distinct = pd.factorize(values[0])
         if len(values) == 1:

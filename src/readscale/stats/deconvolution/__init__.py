@@ -1,1 +1,1 @@
-"""Continuous-time deconvolutional regression with a neural impulse response (CDR-NN)."""
+"""This package fits continuous-time deconvolutional regression by a neural network (CDR-NN)."""

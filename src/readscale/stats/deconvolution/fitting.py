@@ -1,4 +1,4 @@
-"""Fits one member of an ensemble."""
+"""This module fits one network of a deconvolution's ensemble."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -19,7 +19,11 @@ from readscale.stats.deconvolution.settings import Deconvolution
 
 @dataclass(frozen=True)
 class Fit:
-    """`test` has each test response's `loglik` (of a density in ms, in nats) and `residual`."""
+    """This is one fitted network, with its errors on the test responses.
+
+    `test` has each test response's `residual` and `loglik`. The latter is the natural logarithm of
+    a density per ms.
+    """
 
     test: pd.DataFrame
     epochs: int
@@ -30,9 +34,11 @@ class Fit:
 
     @torch.no_grad()
     def effect(self, predictor: str, values: ArrayLike, delays: ArrayLike) -> np.ndarray:
-        """[values x delays]: the change in the expected response, in ms, when one event that many
-        seconds ago has the value and not the training mean. All else is at its mean, and the
-        training readers are averaged.
+        """Return a predictor's effect on the expected response, in ms, as values × delays.
+
+        The effect is the change when one event, that many seconds ago, has the value instead of the
+        training mean. The other predictors are at their means, and the training readers are
+        averaged.
         """
         if predictor not in self.scaling:
             raise invalid_choice("predictor", predictor, self.scaling)
@@ -47,7 +53,8 @@ class Fit:
         predictors = z[..., None] * torch.tensor([name == predictor for name in self.scaling])
         present = ago <= self.network.settings.longest_delay
         none = torch.zeros(len(z), dtype=torch.long)
-        # The network is not linear in a reader's offsets, so having none is not being average.
+        # The network is not linear in a reader's offsets, so offsets of 0 do not give the average
+        # reader. Each reader is run, and the results are averaged.
         readers = range(1, len(self.network.readers) + 1)
         batches = (Batch(predictors, ago, 0 * ago, present, none + r, none) for r in readers)
         expected = torch.stack([self.network(batch)[0] for batch in batches]).mean(dim=0)
@@ -63,11 +70,15 @@ def deconvolve(
     member: int,
     on_progress: Callable[[float], None] = lambda share: None,
 ) -> Fit:
-    """`events` has a row an event, each series together and in time order.
+    """Fit one member of an ensemble to a table of events, and evaluate it on the test responses.
 
-    Its columns are the codes `series`, `reader` and `token`, `onset` (seconds), `response` (ms,
-    or NaN), `part` (train, validation, test or "") and the predictors. Those also in `linear`
-    multiply the impulse response but are withheld from the network. A rate impulse is implicit.
+    `events` has a row for each event, with each series together and in time order. Its columns are
+    the codes `series`, `reader` and `token`, `onset` (seconds), `response` (ms, or NaN), `part`
+    (train, validation, test or "") and the predictors.
+
+    The predictors that are also in `linear` multiply the impulse response, but are not inputs of
+    the network, so their effects are linear. A rate predictor, which is 1 for every event, is
+    always added.
     """
     if member < 0:
         raise ReadscaleError(f"member: {member} is not valid: give 0 or more.")
@@ -93,7 +104,11 @@ def deconvolve(
 def _train(
     network: Network, histories: Histories, on_progress: Callable[[float], None]
 ) -> tuple[Network, int, bool]:
-    """The averaged network that validated best, the epochs run, and whether progress ended."""
+    """Train a network until its validation likelihood stops improving.
+
+    Return the best running average of its weights, the number of epochs run, and whether training
+    stopped for that reason, rather than by diverging or reaching `most_epochs`.
+    """
     settings, rows = network.settings, histories.rows["train"]
     optimiser = network.optimiser(len(rows))
     averaged = deepcopy(network).eval().requires_grad_(False)
@@ -109,7 +124,8 @@ def _train(
             nn.utils.clip_grad_norm_(network.parameters(), settings.clip, foreach=True)
             optimiser.step()
             updates += 1
-            share = max(1 - settings.averaging, 9 / (8 + updates))  # soon forgets the first weights
+            # The share is large at first, so that the average soon forgets the initial weights.
+            share = max(1 - settings.averaging, 9 / (8 + updates))
             for mean, latest in zip(averaged.parameters(), network.parameters(), strict=True):
                 mean.lerp_(latest.detach(), share)
         loglik = float(_score(averaged, histories, "validation")[0].mean())
@@ -128,7 +144,7 @@ def _train(
 
 @torch.no_grad()
 def _score(network: Network, histories: Histories, part: str) -> Tensor:
-    """[2 x responses]: log densities and residuals, on the standardised scale."""
+    """Return two rows, the responses' log densities and residuals, on the standardised scale."""
     pieces = []
     for rows in histories.rows[part].split(network.settings.batch):
         y, (mean, sigma, beta) = histories.responses[rows], network(histories.batch(rows))

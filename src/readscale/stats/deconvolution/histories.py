@@ -1,4 +1,4 @@
-"""Checks and standardises a table of events, and gathers the events that precede a response."""
+"""This module checks and standardises events, and gathers those that precede each response."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,7 +16,11 @@ COLUMNS = ("series", "reader", "token", "onset", "response", "part")
 
 
 class Batch(NamedTuple):
-    """The first four are [responses x history], the current event first. Code 0 has no offset."""
+    """A batch holds the recent events before each of some responses.
+
+    The first four fields are responses × history, with the current event first. In `readers` and
+    `tokens`, code 0 stands for one that was not in the training rows, and has no offset.
+    """
 
     predictors: Tensor  # with a last axis for the predictors
     delays: Tensor
@@ -27,7 +31,10 @@ class Batch(NamedTuple):
 
 
 class Histories:
-    """All that the network sees. `responses` stay out of a Batch, so they cannot leak."""
+    """This holds the standardised events, from which the network's batches are taken.
+
+    The `responses` are never put in a Batch, so they cannot leak into a prediction.
+    """
 
     def __init__(
         self, events: pd.DataFrame, names: Sequence[str], settings: Deconvolution, device: str

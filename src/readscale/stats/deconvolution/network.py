@@ -1,4 +1,7 @@
-"""The impulse response, and the ex-Gaussian distribution that its sum over events describes."""
+"""This module defines the network that gives the impulse response to each event.
+
+Summed over recent events, its outputs are the parameters of an ex-Gaussian distribution.
+"""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -18,13 +21,20 @@ TOKEN_PACE = 0.2  # a batch has few of the tokens, so at the full learning rate 
 
 
 def exgaussian_log_density(y: Tensor, mean: Tensor, sigma: Tensor, beta: Tensor) -> Tensor:
-    """The location is `mean` - `beta`. Give float64: large terms cancel if `beta` is small."""
+    """Return the log density of an ex-Gaussian whose normal part is centred at `mean` - `beta`.
+
+    Pass float64 tensors, because large terms cancel when `beta` is small.
+    """
     z, ratio = (y - mean + beta) / sigma, sigma / beta
     return ratio * (ratio / 2 - z) + torch.special.log_ndtr(z - ratio) - beta.log()
 
 
 class Network(nn.Module):
-    """It sums to the mean, not the location, so a fixed form holds for the expected response."""
+    """This network predicts the mean, sigma and beta of a response from the events before it.
+
+    It predicts the distribution's mean and not its location, so that a fixed form of a predictor,
+    such as a linear one, holds for the expected response.
+    """
 
     def __init__(
         self, is_input: Sequence[bool], readers: int, tokens: int, settings: Deconvolution
@@ -62,7 +72,10 @@ class Network(nn.Module):
         return sums[:, 0], sigma, beta
 
     def optimiser(self, responses: int) -> torch.optim.Adam:
-        """For a loss that is a mean over the training responses, which so share each penalty."""
+        """Make the optimiser, with weight decay as the penalty on each group of parameters.
+
+        The loss is a mean over the training responses, so each penalty is divided by their number.
+        """
         settings, rate = self.settings, self.settings.learning_rate
         weights = [p for name, p in self.named_parameters() if "weight" in name]
         biases = [p for name, p in self.named_parameters() if "bias" in name]
@@ -79,5 +92,8 @@ class Network(nn.Module):
 
 
 def _offsets(table: Tensor, codes: Tensor) -> Tensor:
-    """Centred, so that code 0, which has none, lies among the others."""
+    """Look up the offsets of some readers or tokens.
+
+    The offsets are centred, so that code 0, which has no offset, lies among the others.
+    """
     return functional.pad(table - table.mean(dim=0), (0, 0, 1, 0)).index_select(0, codes)
