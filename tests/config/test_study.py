@@ -72,7 +72,10 @@ def test_the_catalogue_pins_the_files_that_the_mirror_lists(mirror):
             {"families": {"opt-published": {}}},
             "format natural_stories in en, and the study has none",
         ),
-        ({"families": {"mgpt-published": {"scoring": {}}}}, "cannot be scored in another way"),
+        (
+            {"families": {"mgpt-published": {"scoring": {}}}},
+            "cannot be computed with other settings",
+        ),
         ({"scoring": {"dtype": "int8"}}, "scoring.dtype: 'int8' .* 'float32', 'tf32'"),
         ({"scoring": {"boundary_correction": "maybe"}}, "'maybe' .* true or false"),
         ({"scoring": {"context": [2, "2"]}}, "scoring.context: .* lists a value twice"),
@@ -80,7 +83,7 @@ def test_the_catalogue_pins_the_files_that_the_mirror_lists(mirror):
         ({"protocols": {"p": {"predictors": "entropy"}}}, "p.predictors: 'entropy' .* shannon"),
         ({"protocols": {"p": {"measures": "gazes"}}}, "p.measures: 'gazes' .* gaze"),
         ({"protocols": {"wilcox2023": {"folds": 1}}}, "wilcox2023.folds: 1 is not valid"),
-        ({"protocols": {"wilcox2023-published": {}}}, "gpt2: it lacks what every protocol"),
+        ({"protocols": {"wilcox2023-published": {}}}, "gpt2: no protocol of this study can"),
     ],
 )
 def test_a_mistake_names_the_key_the_value_and_the_choices(changes, message):

@@ -204,7 +204,7 @@ def test_a_models_own_code_runs_only_when_it_is_trusted(tiny, tmp_path, monkeypa
     )
 
     monkeypatch.setenv("READSCALE_TRUST_CODE", "another/model")
-    with pytest.raises(ReadscaleError, match="If you trust it, set READSCALE_TRUST_CODE="):
+    with pytest.raises(ReadscaleError, match="set the environment variable READSCALE_TRUST_CODE="):
         readscale.score(["the dog ran"], model=str(folder))
     assert not mark.exists()
     monkeypatch.setenv("READSCALE_TRUST_CODE", f"another/model, {folder}")

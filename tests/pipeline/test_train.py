@@ -150,7 +150,7 @@ def test_a_family_is_a_grid(study):
         ({}, {"kind": "rnn"}, "small.kind: 'rnn' is not valid"),
         ({}, {"order": 3}, "small: unknown key 'order'"),
         ({}, {"heads": 3}, "width must be an even multiple of heads"),
-        ({}, {"breaks": True}, "set train.unit to sentence"),
+        ({}, {"breaks": True}, "Set train.unit to sentence"),
         ({}, {"seed": [1, 1]}, "lists a value twice"),
     ],
 )

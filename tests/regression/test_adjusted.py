@@ -92,7 +92,7 @@ def test_a_second_control_from_the_training_text_takes_away_a_gain_that_is_only_
     plain, controlled = run_to_results(study | {"families": {"own": family}})["dll_per_row"]
     assert plain > 0.1
     assert controlled < 0.2 * plain
-    with pytest.raises(ReadscaleError, match="adjusted-unigram: no family here has what it needs"):
+    with pytest.raises(ReadscaleError, match="adjusted-unigram: this protocol cannot be used"):
         run_to_results(study_of(table, {"true": 1}, protocols=study["protocols"]))
 
 

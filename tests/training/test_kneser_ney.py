@@ -80,7 +80,7 @@ def test_an_arpa_file_is_scored_as_it_says(tmp_path, name):
     ("old", "new", "message"),
     [
         ("ngram 2=2", "ngram 2=1", "does not follow the 1 2-grams"),
-        ("dogs don't", "dogs bark", "line 16 is no 2-gram of known words"),
+        ("dogs don't", "dogs bark", "line 16 is not a valid 2-gram, or has a word"),
         ("dogs don't", "<s> dogs", "a 2-gram is repeated"),
         ("\n\\end\\", "", "does not follow"),
         ("ngram ", "", "no counts"),

@@ -92,10 +92,16 @@ def with_given_scores(study: Study) -> Study:
                 raise invalid_choice(f"{where}.corpus", model.corpus, study.corpora)
             corpus = study.corpora[owner]
             if model.file and len(corpus.languages) > 1:
-                raise ReadscaleError(f"{where}.file: its corpus must have one language.")
+                raise ReadscaleError(
+                    f"{where}.file: a file of scores needs a corpus with one language, but {owner} "
+                    "has several."
+                )
             has_truth = (corpus.format, model.column) == ("simulated", "true_surprisal")
             if not (model.file or has_truth or corpus.format == "table"):
-                raise ReadscaleError(f"{where}.column: its corpus is not a plain table.")
+                raise ReadscaleError(
+                    f"{where}.column: scores can come from a column of the corpus only if it is a "
+                    f"plain table, and {owner} is not. Give the scores in a `file` instead."
+                )
             shared: Entry = {"corpus_columns": corpus.columns, "corpus_sheet": corpus.sheet}
             shared |= {
                 k: getattr(model, k) or getattr(corpus, k)

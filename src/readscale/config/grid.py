@@ -44,7 +44,11 @@ def build_grid(study: Study) -> Grid:
             if all(source.supplies(protocol) for source in grid.sources[name].values())
         }
         if not protocols:
-            raise ReadscaleError(f"families.{name}: it lacks what every protocol here needs.")
+            raise ReadscaleError(
+                f"families.{name}: no protocol of this study can be used with this family. Each "
+                "needs something that the family lacks, such as entropy or the authors' published "
+                "tables. Add another protocol, or remove the family."
+            )
         grid.left_out.extend(
             f"{name} under {key}: the family lacks what that protocol needs"
             for key in study.protocols
@@ -267,7 +271,11 @@ def _check_all_used(study: Study, grid: Grid) -> None:
             )
     used = {c.protocol_name for comparisons in grid.comparisons.values() for c in comparisons}
     for name in study.protocols.keys() - used:
-        raise ReadscaleError(f"protocols.{name}: no family here has what it needs.")
+        raise ReadscaleError(
+            f"protocols.{name}: this protocol cannot be used with any family and corpus of the "
+            "study. It may need a measure, a covariate, published tables or a family that is "
+            "trained here. Add what it needs, or remove the protocol."
+        )
     for name, protocol in study.protocols.items():
         members = (
             m
@@ -278,6 +286,6 @@ def _check_all_used(study: Study, grid: Grid) -> None:
         )
         for pair in {"+".join(pair) for pair in protocol.pairs} - {m.model for m in members}:
             raise ReadscaleError(
-                f"protocols.{name}.pairs: no family has both of {pair}. Models of two families "
-                "need `share_rows: study`."
+                f"protocols.{name}.pairs: no family has both of {pair}. To pair models from two "
+                "families, set `share_rows: study`."
             )

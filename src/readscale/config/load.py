@@ -81,7 +81,10 @@ def _family(where: str, base: Entry, own: Entry, scoring: Scoring) -> Family:
         given = base.get("train", {}) | mapping(own.get("train"), f"{where}.train")
         entry["train"] = parse_training(f"{where}.train", given)
         if entry.get("evaluate_on") or entry.get("published"):
-            raise ReadscaleError(f"{where}: a family that is trained has just its own languages.")
+            raise ReadscaleError(
+                f"{where}: a family that is trained here is evaluated only in its own languages, "
+                "with its own scores. Remove `evaluate_on` and `published` from it."
+            )
     entry["models"] = {}
     for name, model in models.items():
         grid = {name: model}
@@ -98,7 +101,10 @@ def _family(where: str, base: Entry, own: Entry, scoring: Scoring) -> Family:
             "and write `evaluate_on: all`."
         )
     if family.published and "scoring" in own:
-        raise ReadscaleError(f"{where}.scoring: published scores cannot be scored in another way.")
+        raise ReadscaleError(
+            f"{where}.scoring: this family's scores were published by its authors, so they cannot "
+            "be computed with other settings. Remove `scoring` from it."
+        )
     return family
 
 
@@ -133,7 +139,8 @@ def _models(where: str, given: Any, known: Entry) -> Entry:
         check_name(where, name, MODEL_NAME, "letters, digits, and . _ + -")
         if name in models:
             raise ReadscaleError(
-                f"{where}: two models are called {name!r}. Name them in a mapping."
+                f"{where}: two models are called {name!r}. Write `models` as a mapping, and give "
+                "each model its own name and an `id`."
             )
         models[name] = own
     return models
@@ -161,12 +168,19 @@ def _protocol(where: str, base: Entry, own: Entry, corpora: Collection[Corpus]) 
     measures = [*MEASURES, *(name for corpus in corpora for name in corpus.units)]
     check_subset(f"{where}.measures", protocol.measures, measures)
     if protocol.formula and "controls" in own:
-        raise ReadscaleError(f"{where}.controls: this protocol has a formula. Change that instead.")
+        raise ReadscaleError(
+            f"{where}.controls: this protocol has a formula, so `controls` is not used. Change its "
+            "`formula` instead."
+        )
     for case, changes in protocol.cases.items():
         if case not in ("eye_tracking", *measures) and not re.fullmatch(r"[a-z]{2,3}", case):
             raise invalid_choice(f"{where}.cases", case, ["eye_tracking", *measures, "a language"])
         if changes.keys() & {"predictors", "against", "share_rows", "published_table", "cases"}:
-            raise ReadscaleError(f"{where}.cases.{case}: a case cannot change what is compared.")
+            raise ReadscaleError(
+                f"{where}.cases.{case}: a case cannot change what is compared. Set `predictors`, "
+                "`against`, `share_rows`, `published_table` and `cases` only on the protocol "
+                "itself."
+            )
         Protocol.parse(protocol.model_dump() | changes, f"{where}.cases.{case}")
     for key in ("predictors", "against"):
         for name in getattr(protocol, key):

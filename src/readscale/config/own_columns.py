@@ -48,8 +48,8 @@ def check_own_columns(where: str, corpus: Corpus) -> None:
             if is_taken or split_lag(plain)[0] != plain or _is_entropy(plain):
                 other = f"my_{plain.replace('_lag', '_')}"
                 raise ReadscaleError(
-                    f"{where}.{key}: the name {name!r} is in use. List it as {other}, and name "
-                    f"its column, as in --column {other}={name}."
+                    f"{where}.{key}: the name {name!r} is in use for another column. List it as "
+                    f"{other} instead, and say which column that is, as in --column {other}={name}."
                 )
             seen.add(plain)
 

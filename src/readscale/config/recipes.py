@@ -62,7 +62,10 @@ def expand(where: str, name: str, entry: Entry, defaults: Entry, training: Train
 
 def _checked(where: str, recipe: NeuralRecipe, grid: list[Recipe], training: Training) -> Recipe:
     if recipe.breaks and training.unit != "sentence":
-        raise ReadscaleError(f"{where}.breaks: it cuts sentences, so set train.unit to sentence.")
+        raise ReadscaleError(
+            f"{where}.breaks: training with breaks cuts each sentence in two, so the text must be "
+            "split into sentences. Set train.unit to sentence."
+        )
     if recipe.schedule == "cosine" and recipe.last_update is None:
         last = max(getattr(other, "updates", 0) for other in grid)
         return recipe.model_copy(update={"last_update": last})

@@ -56,12 +56,12 @@ def connect(settings: Executor, logs: Path) -> Iterator[Any]:
                 place = slurm_cluster(settings, logs)
                 opened.callback(_close, place)
                 place.sync(_submit_first, place)
-                say(f"Waiting for Slurm to start a worker. Their logs are in {logs}")
+                say(f"Waiting for Slurm to start a worker. The workers' logs are in {logs}")
             client = opened.enter_context(Client(place, set_as_default=False))
         except (OSError, RuntimeError, ValueError) as error:
             raise ReadscaleError(
                 f"Cannot use the executor {settings.executor}: {first_line(error)}\n"
-                "Mend executor.yaml, or remove it to run everything here."
+                "Correct executor.yaml, or remove it to run everything on this machine."
             ) from None
         yield client
 
@@ -132,7 +132,8 @@ def run(
         try:
             yield future.result()
         except KilledWorker:
-            yield [Failure(labels[future], "Several workers died while they ran it.")], ""
+            reason = "Several workers died while running this job. It may need more memory."
+            yield [Failure(labels[future], reason)], ""
         except Exception as error:
             yield [Failure(labels[future], f"Dask could not run it: {first_line(error)}")], ""
 
@@ -153,6 +154,7 @@ def _gpus(settings: Executor) -> tuple[str, ...]:
     gpus = tuple(filter(None, visible.split(",")))
     if len(gpus) < settings.workers:
         raise ReadscaleError(
-            f"executor.yaml asks for {settings.workers} GPUs, and there are {len(gpus)}."
+            f"executor.yaml asks for {settings.workers} GPUs, and there are {len(gpus)}. Each "
+            "worker needs its own GPU, so lower `workers`."
         )
     return gpus

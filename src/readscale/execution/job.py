@@ -57,7 +57,8 @@ def on_worker(order: Order) -> tuple[list[Failure], str]:
     from distributed import get_worker
 
     if not Path(order.root).is_dir():
-        return [Failure(order.label, f"The worker cannot see the project, {order.root}.")], ""
+        reason = f"The worker cannot see the project, {order.root}. Put it on a shared disk."
+        return [Failure(order.label, reason)], ""
     environment = os.environ | order.environment
     if order.gpus:
         environment["CUDA_VISIBLE_DEVICES"] = order.gpus[int(str(get_worker().name))]
@@ -115,7 +116,11 @@ def _main(sent: Path, answer: Path, worker: int) -> None:
                 pickle.loads(order.job).run()
             else:
                 failures.append(
-                    Failure(order.label, "The worker has another version of readscale.")
+                    Failure(
+                        order.label,
+                        "The worker has another version of readscale. Install the same version on "
+                        "every machine.",
+                    )
                 )
         except Exception as error:
             if not is_full_disk(error):

@@ -75,7 +75,10 @@ def _section(lines: Lines, order: int, words: dict[str, int]) -> tuple[np.ndarra
                 raise ValueError
             ids = [words[word] for word in spelt]
         except (ValueError, KeyError):
-            raise ValueError(f"line {number} is no {order}-gram of known words") from None
+            raise ValueError(
+                f"line {number} is not a valid {order}-gram, or has a word that is not among the "
+                "1-grams"
+            ) from None
         # Skip an n-gram that crosses a sentence boundary, since it is never looked up.
         if order == 1 or (START not in spelt[1:] and END not in spelt[:-1]):
             grams.extend(ids)

@@ -26,6 +26,7 @@ def read_config(folder: Path) -> tuple[str | None, dict[str, Any]]:
         return None, {}
     if (version := config.pop("format", FORMAT)) > FORMAT:
         raise ReadscaleError(
-            f"{folder} has format {version}, and this readscale reads up to {FORMAT}. Upgrade it."
+            f"The model in {folder} was saved in format {version}, but this version of readscale "
+            f"reads only formats up to {FORMAT}. Upgrade readscale."
         )
     return kind.removeprefix(PREFIX), config

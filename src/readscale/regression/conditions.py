@@ -68,8 +68,8 @@ class Experiment:
             left_out = [pd.concat(map(predicted, parts), axis=1) for parts in subsets]
         except ReadscaleError as error:
             raise ReadscaleError(
-                "The predicted effects can have no interval, because the regression cannot be "
-                f"fitted without some of its texts or readers. {error}"
+                "Cannot compute intervals for the predicted effects. They need the regression to "
+                f"be refitted with some texts or readers left out, and one such fit failed. {error}"
             ) from None
         return Predictions(whole, left_out)
 

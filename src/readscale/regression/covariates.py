@@ -62,7 +62,7 @@ def check_readers_traits(rows: pd.DataFrame, protocol: Protocol, formula: Formul
             if rows[name].nunique() > 1 and _is_trait(rows, name):
                 raise ReadscaleError(
                     f"{split_lag(name)[0]} describes readers, so its interval would be far too "
-                    f"narrow unless readers may differ. Change the protocol, {BY_READER}."
+                    f"narrow without a random effect of reader. Change the protocol, {BY_READER}."
                 )
 
 

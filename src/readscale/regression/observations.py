@@ -121,7 +121,8 @@ def observe(
     if ESTIMATORS[protocol.estimator_name].needs_events:
         if "reader" not in table:
             raise ReadscaleError(
-                f"A {protocol.estimator} needs each reader's times, not their means."
+                f"A {protocol.estimator} needs each reader's times, not their means. Use a corpus "
+                "that has them, with `rows: readers` in the protocol."
             )
         events, caveats = find_events(table, fixations, measure)
         notes += caveats

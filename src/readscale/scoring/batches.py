@@ -90,7 +90,7 @@ class WindowReader:
                 "Set a smaller window, or a 16-bit dtype."
             )
         self.budget = len(batch) // 2 * width
-        say(f"Out of memory; going on in batches of {self.budget} tokens.")
+        say(f"Ran out of memory. Continuing with smaller batches of {self.budget} tokens.")
 
 
 def _is_out_of_memory(error: BaseException) -> bool:

@@ -45,7 +45,10 @@ def resolve_revision(model: str, revision: str | None) -> str:
     """Give the hub commit that `revision` names now, or a digest of a folder's files."""
     if is_local(model):
         if revision is not None:
-            raise ReadscaleError(f"{model} is on this machine, so it has no revision {revision!r}.")
+            raise ReadscaleError(
+                f"{model} is on this machine, so it has no revision {revision!r}. Only a model on "
+                "the Hugging Face hub has revisions, so leave the revision out."
+            )
         return _digest_of_files(_all_files(model))
     if revision and COMMIT.fullmatch(revision):
         return revision
@@ -197,4 +200,7 @@ def warn_of_shared_weights(digests: Mapping[str, str | None]) -> None:
     """Warn of models with equal weights, which some repositories serve under several revisions."""
     for one, other in combinations(digests, 2):
         if digests[one] and digests[one] == digests[other]:
-            warn(f"{one} and {other} hold the same weights, so they are one point and not two.")
+            warn(
+                f"{one} and {other} hold the same weights, so do not count them as two models. "
+                "Check their ids and revisions."
+            )

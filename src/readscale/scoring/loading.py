@@ -212,8 +212,8 @@ def _reading(name: str, revision: str) -> Iterator[dict[str, Any]]:
     except Exception as error:  # each file format and library raises errors of its own type
         if "trust_remote_code" in str(error):
             raise ReadscaleError(
-                f"{name} needs code of its own, which could do anything on this machine. "
-                f"If you trust it, set {hub.TRUST}={name}"
+                f"{name} needs code of its own, which could do anything on this machine. If you "
+                f"trust that code, set the environment variable {hub.TRUST}={name}"
             ) from None
         if isinstance(error, OSError) and not folder:
             raise hub.unavailable(name, revision, error) from None
@@ -239,7 +239,8 @@ def _load_weights(name: str, revision: str, config: Any, dtype: Dtype, device: D
     if missing := sorted(report["missing_keys"]):
         raise ReadscaleError(
             f"{name} lacks {len(missing)} of a causal language model's weights, such as "
-            f"{missing[0]}. They would be random, and so would its scores."
+            f"{missing[0]}. They would be filled in at random, so its scores would be meaningless. "
+            "Use a model that was saved with all its weights."
         )
     return model.eval().requires_grad_(False)
 

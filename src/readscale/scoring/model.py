@@ -53,7 +53,7 @@ def arithmetic(dtype: Dtype) -> Iterator[None]:
 def non_finite(name: str, dtype: Dtype, temperature: float = 1) -> ReadscaleError:
     cause = "Its weights may be damaged."
     if temperature < 1:
-        cause = f"At temperature {temperature}, probabilities may be too small to hold."
+        cause = f"At temperature {temperature}, probabilities may round to 0. Use a higher one."
     elif dtype == "float16":
         cause = "Use float32 or bfloat16."
     return ReadscaleError(f"{name} gave scores that are not finite in {dtype}. {cause}")

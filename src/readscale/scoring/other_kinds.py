@@ -60,7 +60,10 @@ def load_folder(folder: Path, kind: str, config: dict[str, Any], device: Any) ->
         model.load_state_dict(safetensors.torch.load_file(folder / "model.safetensors"))
         model.to("cuda" if device == "auto" else device)
     else:
-        raise ReadscaleError(f"{folder} is a model of the kind {kind}. Upgrade readscale.")
+        raise ReadscaleError(
+            f"{folder} holds a model of the kind {kind}, which this version of readscale cannot "
+            "load. Upgrade readscale."
+        )
     return Loaded(SequenceNetwork(model), tokenizer, SimpleNamespace(**config))
 
 

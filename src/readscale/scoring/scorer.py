@@ -110,7 +110,8 @@ class _Scorer:
         if ids and max(ids) >= len(self.starts_word):
             raise ReadscaleError(
                 f"The tokenizer of {self.model.name} gave the id {max(ids)}, but the model has "
-                f"only {len(self.starts_word)} tokens. They do not belong together."
+                f"only {len(self.starts_word)} tokens. Use the tokenizer that the model was "
+                "trained with."
             )
 
         first_target = len(words) - passage.targets
@@ -213,8 +214,8 @@ def _check_layers(model: LanguageModel, layers: Sequence[int | str]) -> None:
             continue
         if lens is None:
             raise ReadscaleError(
-                f"layer: the logit lens does not work for {model.name}, because its last layer "
-                "read that way does not give the model's own output. Choices: last."
+                f"layer: the logit lens does not work for {model.name}. Applied to the last layer, "
+                "it does not reproduce the model's own output. Choices: last."
             )
         if layer > len(lens.blocks):
             raise ReadscaleError(

@@ -30,8 +30,8 @@ def read_tokenizer(**source: Any) -> Any:
 def refuse_without_offsets(name: str, tokenizer: Any) -> None:
     if not hasattr(tokenizer, "backend_tokenizer"):
         raise ReadscaleError(
-            f"The tokenizer of {name} gives no character offsets, so its tokens cannot be "
-            "charged to words. Convert it to a tokenizer.json."
+            f"The tokenizer of {name} gives no character offsets, so its tokens cannot be matched "
+            "to words. Convert it to a fast tokenizer, which is saved as tokenizer.json."
         )
     # Where the files are absent, transformers builds an empty tokenizer without complaint.
     if len(tokenizer) <= len(tokenizer.added_tokens_decoder) + 1:

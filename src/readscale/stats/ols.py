@@ -24,7 +24,10 @@ def held_out(predictors: pd.DataFrame, response: pd.Series, folds: int) -> pd.Da
         test = fold_of == fold
         slopes, squares, rank, _ = np.linalg.lstsq(design[~test], observed[~test])
         if rank < design.shape[1]:
-            raise ReadscaleError(f"Without fold {fold + 1}, the predictors are collinear.")
+            raise ReadscaleError(
+                f"The predictors are collinear when fold {fold + 1} is held out. Look for a "
+                "predictor that varies only within that fold."
+            )
         residual[test] = observed[test] - design[test] @ slopes
         variance[test] = squares[0] / ((~test).sum() - rank)
     return _normal_errors(pd.Series(residual, response.index), variance)
@@ -48,7 +51,10 @@ class LeaveOneOut:
             rest = np.eye(width) - part.T @ part
             freedom = len(observed) - len(rows) - width
             if freedom < 1 or np.linalg.eigvalsh(rest)[0] < 1e-10:
-                raise ReadscaleError("Without one of the texts, the predictors are collinear.")
+                raise ReadscaleError(
+                    "The predictors are collinear when one of the texts is held out. Look for a "
+                    "predictor that varies in only one text, or use more texts."
+                )
             shift = np.linalg.solve(rest, part.T @ errors)
             slopes.append(self.whole - shift)
             squares = residual @ residual - errors @ errors - shift @ part.T @ errors
@@ -92,7 +98,9 @@ def _design(predictors: pd.DataFrame, response: pd.Series, folds: int = 2) -> ND
     if not (np.isfinite(design).all() and np.isfinite(response).all()):
         raise ValueError("rows with missing values must be excluded, and counted, before a fit")
     if len(design) < (needed := max(folds, 3 * design.shape[1])):
-        raise ReadscaleError(f"Only {len(design)} rows are left, and the fit needs {needed}.")
+        raise ReadscaleError(
+            f"Only {len(design)} rows are left after the exclusions, and the fit needs {needed}."
+        )
     if response.nunique() == 1:
         raise ReadscaleError("The response is the same in every row.")
     if np.linalg.matrix_rank(design) < design.shape[1]:

@@ -55,7 +55,8 @@ class Run:
         self.ids = text.broken_stream(lines, recipe.seed) if recipe.breaks else text.stream(lines)
         if len(self.ids) <= 2 * recipe.block:
             raise ReadscaleError(
-                f"{len(self.ids)} tokens are too few for blocks of {recipe.block}."
+                f"The training text's {len(self.ids)} tokens are too few for blocks of "
+                f"{recipe.block}. Use more text, or a smaller `block`."
             )
         self.trainee = build(recipe, text, self.device)
         self.weights = list(self.trainee.module.parameters())

@@ -72,7 +72,10 @@ class TokenisedText:
     def share(self, fraction: float) -> Lines:
         lines = self.training.first(fraction * len(self.training.ids))
         if not len(lines.ids):
-            raise ReadscaleError(f"fraction: {fraction} of the training text is less than a line.")
+            raise ReadscaleError(
+                f"fraction: {fraction} of the training text is less than a line. Use a larger "
+                "fraction."
+            )
         return lines
 
     def stream(self, lines: Lines) -> Ids:
@@ -102,7 +105,7 @@ class TokenisedText:
         return np.append(np.insert(pieces.ids.astype(np.int64), pieces.starts, marks), BOUNDARY)
 
     def _word_starts(self, lines: Lines) -> Ids:
-        """Find the tokens that begin a word. In a text without spaces, every token counts as one."""
+        """Find the tokens that begin a word. In a text without spaces, that is every token."""
         spelt = map(self.tokenizer.id_to_token, range(self.vocabulary))
         opens = np.array([str(token).startswith("Ġ") for token in spelt])[lines.ids]
         is_spaced = opens[lines.starts].all()

@@ -114,4 +114,7 @@ def _closure(step: csr_array) -> csr_array:
         if not step.count_nonzero():
             return total
         total, step = total + total @ step, step @ step
-    raise ReadscaleError("The grammar is improper: some symbol never gives a first token.")
+    raise ReadscaleError(
+        "The grammar is improper: one of its symbols can expand forever without producing a first "
+        "token."
+    )

@@ -56,8 +56,8 @@ def parse_additive(formula: str) -> AdditiveFormula:
 def _column(text: str) -> str:
     if not re.fullmatch(NAME, text):
         raise ReadscaleError(
-            f"Cannot read {text!r}. An additive model has an intercept, plain columns, "
-            "s(x, k=10), te(x, z, k=5) and (1 + x || group)."
+            f"Cannot read {text!r}. An additive model always has an intercept, and its terms may "
+            "be plain columns, s(x, k=10), te(x, z, k=5) or (1 + x || group)."
         )
     return text.strip("`")
 

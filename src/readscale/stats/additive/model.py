@@ -85,7 +85,9 @@ class AdditiveModel:
         contrasts[:, design.places[own[0]]] = heights[:-1] - heights[-1]
         table = self._estimates(contrasts, pd.Index(points[:-1], name=column))
         if table["estimate"].hasnans:
-            raise ReadscaleError(f"{column} is collinear with other terms, so has no own effect.")
+            raise ReadscaleError(
+                f"{column} is collinear with other terms, so its effect cannot be estimated."
+            )
         return table
 
     def _estimates(self, contrasts: Floats, index: pd.Index) -> pd.DataFrame:

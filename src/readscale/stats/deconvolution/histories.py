@@ -46,8 +46,9 @@ class Histories:
         responses = events["response"].to_numpy(float, na_value=np.nan)
         if not len(rows["validation"]) or len(np.unique(responses[train])) < 2:
             raise ReadscaleError(
-                "A deconvolution needs training responses that vary, and validation responses: "
-                f"there are {len(train)} and {len(rows['validation'])}."
+                "A deconvolution needs training responses that vary, and at least one validation "
+                f"response. There are {len(train)} training and {len(rows['validation'])} "
+                "validation responses."
             )
         first = np.maximum.accumulate(np.where(_starts(events), place, 0))
         onsets, values = events["onset"].to_numpy(float), events[list(names)].to_numpy(float)
@@ -99,7 +100,9 @@ def _check(events: pd.DataFrame, names: Sequence[str]) -> None:
         if name not in events:
             raise ReadscaleError(f"The events have no column {name!r}.")
     if "response" in names or len(set(names)) < len(names):
-        raise ReadscaleError(f"Predictors must differ, and not be the response: {list(names)}.")
+        raise ReadscaleError(
+            f"Predictors must differ from each other and from the response: {list(names)}."
+        )
     for name in ("series", "reader", "token", "onset", "response", *names):
         column = events[name].dropna() if name == "response" else events[name]
         is_numeric = pd.api.types.is_numeric_dtype(column)
