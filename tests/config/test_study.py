@@ -84,6 +84,7 @@ def test_the_catalogue_pins_the_files_that_the_mirror_lists(mirror):
         ({"protocols": {"p": {"measures": "gazes"}}}, "p.measures: 'gazes' .* gaze"),
         ({"protocols": {"wilcox2023": {"folds": 1}}}, "wilcox2023.folds: 1 is not valid"),
         ({"protocols": {"wilcox2023-published": {}}}, "gpt2: no protocol of this study can"),
+        ({"protocols": {"adjusted-unigram": {}}}, "no protocol can be used .* `unigram` needs"),
     ],
 )
 def test_a_mistake_names_the_key_the_value_and_the_choices(changes, message):

@@ -256,6 +256,12 @@ def _members(study: Study, grid: Grid, corpus: str, language: str, name: str) ->
 def _check_all_used(study: Study, grid: Grid) -> None:
     for corpus, comparisons in grid.comparisons.items():
         if not comparisons:
+            prefixes = (f"{corpus} in ", f"{corpus}'s ")
+            if omissions := [line for line in grid.left_out if line.startswith(prefixes)]:
+                raise ReadscaleError(
+                    f"corpora.{corpus}: no protocol can be used with this corpus. Change the "
+                    f"protocols, or remove the corpus. Left out: {'; '.join(omissions)}."
+                )
             raise ReadscaleError(
                 f"corpora.{corpus}: no family is evaluated in its languages. "
                 "Add one, or give a family `evaluate_on: all`."
