@@ -1,4 +1,4 @@
-"""This module lists a study's cells: what is scored, and which scores meet which times."""
+"""This module lists a study's cells: what is scored, and which scores are fitted to which times."""
 
 import re
 from collections import defaultdict
@@ -35,7 +35,8 @@ def build_grid(study: Study) -> Grid:
         comparisons={name: [] for name in study.corpora},
         left_out=[],
     )
-    groups: dict[tuple[str, ...], list[Member]] = defaultdict(list)  # that share their rows
+    # The members of a group are fitted to the same rows.
+    groups: dict[tuple[str, ...], list[Member]] = defaultdict(list)
     for name, family in study.families.items():
         protocols = {
             key: protocol
@@ -43,7 +44,11 @@ def build_grid(study: Study) -> Grid:
             if all(source.supplies(protocol) for source in grid.sources[name].values())
         }
         if not protocols:
-            raise ReadscaleError(f"families.{name}: it lacks what every protocol here needs.")
+            raise ReadscaleError(
+                f"families.{name}: no protocol of this study can be used with this family. Each "
+                "needs something that the family lacks, such as entropy or the authors' published "
+                "tables. Add another protocol, or remove the family."
+            )
         grid.left_out.extend(
             f"{name} under {key}: the family lacks what that protocol needs"
             for key in study.protocols
@@ -120,7 +125,7 @@ def family_models(family: Family) -> dict[str, Model]:
 
 
 def _each_seed(models: dict[str, Model]) -> Iterator[tuple[str, Model]]:
-    """Yield the models, with each seed as one called `name-s1`, like those that are trained."""
+    """Yield the models, with each seed as a model called `name-s1`, as trained models are named."""
     for name, model in models.items():
         if not model.seeds:
             yield name, model
@@ -161,12 +166,12 @@ def _leave_out(grid: Grid, omission: str) -> None:
 
 
 def _check_frequencies(study: Study, comparison: Comparison) -> None:
-    """Refuse a language that has no frequencies now, before any model has been run."""
+    """Refuse, before any model is run, a language whose word frequencies are needed but unknown."""
     corpus, protocol = study.corpora[comparison.corpus], comparison.protocol
     has_own = corpus.columns.get("frequency") or "frequency" in protocol.covariates
     is_needed = any(split_lag(name)[0] == "frequency" for name in protocol.columns)
-    is_in_doubt = comparison.is_users_table and comparison.language != "en"
-    if is_in_doubt and is_needed and not (has_own or comparison.text_family):
+    may_be_unlisted = comparison.is_users_table and comparison.language != "en"
+    if may_be_unlisted and is_needed and not (has_own or comparison.text_family):
         from readscale.regression.predictors import NO_FREQUENCIES, in_wordfreq
 
         if not in_wordfreq(comparison.language):
@@ -251,6 +256,12 @@ def _members(study: Study, grid: Grid, corpus: str, language: str, name: str) ->
 def _check_all_used(study: Study, grid: Grid) -> None:
     for corpus, comparisons in grid.comparisons.items():
         if not comparisons:
+            prefixes = (f"{corpus} in ", f"{corpus}'s ")
+            if omissions := [line for line in grid.left_out if line.startswith(prefixes)]:
+                raise ReadscaleError(
+                    f"corpora.{corpus}: no protocol can be used with this corpus. Change the "
+                    f"protocols, or remove the corpus. Left out: {'; '.join(omissions)}."
+                )
             raise ReadscaleError(
                 f"corpora.{corpus}: no family is evaluated in its languages. "
                 "Add one, or give a family `evaluate_on: all`."
@@ -266,7 +277,11 @@ def _check_all_used(study: Study, grid: Grid) -> None:
             )
     used = {c.protocol_name for comparisons in grid.comparisons.values() for c in comparisons}
     for name in study.protocols.keys() - used:
-        raise ReadscaleError(f"protocols.{name}: no family here has what it needs.")
+        raise ReadscaleError(
+            f"protocols.{name}: this protocol cannot be used with any family and corpus of the "
+            "study. It may need a measure, a covariate, published tables or a family that is "
+            "trained here. Add what it needs, or remove the protocol."
+        )
     for name, protocol in study.protocols.items():
         members = (
             m
@@ -277,6 +292,6 @@ def _check_all_used(study: Study, grid: Grid) -> None:
         )
         for pair in {"+".join(pair) for pair in protocol.pairs} - {m.model for m in members}:
             raise ReadscaleError(
-                f"protocols.{name}.pairs: no family has both of {pair}. Models of two families "
-                "need `share_rows: study`."
+                f"protocols.{name}.pairs: no family has both of {pair}. To pair models from two "
+                "families, set `share_rows: study`."
             )

@@ -1,4 +1,4 @@
-"""Reads params.yaml, completes it from the catalogue, and validates it."""
+"""This module reads params.yaml, completes it from the catalogue, and validates it."""
 
 import re
 from collections.abc import Callable, Collection
@@ -81,7 +81,10 @@ def _family(where: str, base: Entry, own: Entry, scoring: Scoring) -> Family:
         given = base.get("train", {}) | mapping(own.get("train"), f"{where}.train")
         entry["train"] = parse_training(f"{where}.train", given)
         if entry.get("evaluate_on") or entry.get("published"):
-            raise ReadscaleError(f"{where}: a family that is trained has just its own languages.")
+            raise ReadscaleError(
+                f"{where}: a family that is trained here is evaluated only in its own languages, "
+                "with its own scores. Remove `evaluate_on` and `published` from it."
+            )
     entry["models"] = {}
     for name, model in models.items():
         grid = {name: model}
@@ -98,12 +101,19 @@ def _family(where: str, base: Entry, own: Entry, scoring: Scoring) -> Family:
             "and write `evaluate_on: all`."
         )
     if family.published and "scoring" in own:
-        raise ReadscaleError(f"{where}.scoring: published scores cannot be scored in another way.")
+        raise ReadscaleError(
+            f"{where}.scoring: this family's scores were published by its authors, so they cannot "
+            "be computed with other settings. Remove `scoring` from it."
+        )
     return family
 
 
 def _models(where: str, given: Any, known: Entry) -> Entry:
-    """A list holds names from the catalogue, hub ids or folders; a mapping says more of each."""
+    """Resolve a family's `models` into an entry for each model, by name.
+
+    They may be a list of catalogue names, hub ids or folders, or a mapping that gives each model
+    its settings.
+    """
     if not given or not isinstance(given, list | dict):
         raise ReadscaleError(
             f"{where}: {given!r} is not valid. Give a list or a mapping of models."
@@ -114,7 +124,8 @@ def _models(where: str, given: Any, known: Entry) -> Entry:
         name = key
         if "id" not in own:
             if str(key) in known:
-                # The catalogue's count of tokens is that of its own revision.
+                # The catalogue's count of training tokens holds only for the revision that it
+                # names.
                 own = known[key] | ({"training_tokens": None} if "revision" in own else {}) | own
             elif isinstance(key, str) and ("/" in key or key.endswith(ARPA_SUFFIXES)):
                 name, own = PurePosixPath(key).name, {"id": key} | own
@@ -128,7 +139,8 @@ def _models(where: str, given: Any, known: Entry) -> Entry:
         check_name(where, name, MODEL_NAME, "letters, digits, and . _ + -")
         if name in models:
             raise ReadscaleError(
-                f"{where}: two models are called {name!r}. Name them in a mapping."
+                f"{where}: two models are called {name!r}. Write `models` as a mapping, and give "
+                "each model its own name and an `id`."
             )
         models[name] = own
     return models
@@ -137,7 +149,7 @@ def _models(where: str, given: Any, known: Entry) -> Entry:
 def _protocol(where: str, base: Entry, own: Entry, corpora: Collection[Corpus]) -> Protocol:
     # `exclude.NAME` adds a rule to those that the protocol has, where `exclude` replaces them.
     added = {k.partition(".")[2]: own.pop(k) for k in list(own) if str(k).startswith("exclude.")}
-    # What the user sets holds in every case.
+    # A key that the user sets overrides the catalogue's `cases` too.
     cases = {
         case: {key: value for key, value in changes.items() if key not in own}
         for case, changes in base.get("cases", {}).items()
@@ -156,12 +168,19 @@ def _protocol(where: str, base: Entry, own: Entry, corpora: Collection[Corpus]) 
     measures = [*MEASURES, *(name for corpus in corpora for name in corpus.units)]
     check_subset(f"{where}.measures", protocol.measures, measures)
     if protocol.formula and "controls" in own:
-        raise ReadscaleError(f"{where}.controls: this protocol has a formula. Change that instead.")
+        raise ReadscaleError(
+            f"{where}.controls: this protocol has a formula, so `controls` is not used. Change its "
+            "`formula` instead."
+        )
     for case, changes in protocol.cases.items():
         if case not in ("eye_tracking", *measures) and not re.fullmatch(r"[a-z]{2,3}", case):
             raise invalid_choice(f"{where}.cases", case, ["eye_tracking", *measures, "a language"])
         if changes.keys() & {"predictors", "against", "share_rows", "published_table", "cases"}:
-            raise ReadscaleError(f"{where}.cases.{case}: a case cannot change what is compared.")
+            raise ReadscaleError(
+                f"{where}.cases.{case}: a case cannot change what is compared. Set `predictors`, "
+                "`against`, `share_rows`, `published_table` and `cases` only on the protocol "
+                "itself."
+            )
         Protocol.parse(protocol.model_dump() | changes, f"{where}.cases.{case}")
     for key in ("predictors", "against"):
         for name in getattr(protocol, key):

@@ -13,7 +13,10 @@ RECIPE_KEYS = {key for recipe in RECIPES.values() for key in recipe.model_fields
 
 
 def parse_training(where: str, given: Entry) -> Training:
-    """Read a family's `train`. Any keys of recipes in it are defaults, and are left to `expand`."""
+    """Read a family's `train` section.
+
+    Any recipe keys in it are defaults for the family's models, and `expand` applies them.
+    """
     for key in given.keys() - RECIPE_KEYS - Training.model_fields.keys():
         raise invalid_choice(where, key, [*Training.model_fields, *sorted(RECIPE_KEYS)])
     known, text = catalogue.entries("texts"), given.get("text", "wikipedia")
@@ -59,7 +62,10 @@ def expand(where: str, name: str, entry: Entry, defaults: Entry, training: Train
 
 def _checked(where: str, recipe: NeuralRecipe, grid: list[Recipe], training: Training) -> Recipe:
     if recipe.breaks and training.unit != "sentence":
-        raise ReadscaleError(f"{where}.breaks: it cuts sentences, so set train.unit to sentence.")
+        raise ReadscaleError(
+            f"{where}.breaks: training with breaks cuts each sentence in two, so the text must be "
+            "split into sentences. Set train.unit to sentence."
+        )
     if recipe.schedule == "cosine" and recipe.last_update is None:
         last = max(getattr(other, "updates", 0) for other in grid)
         return recipe.model_copy(update={"last_update": last})

@@ -1,4 +1,4 @@
-"""Checks and standardises a table of events, and gathers the events that precede a response."""
+"""This module checks and standardises events, and gathers those that precede each response."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,7 +16,11 @@ COLUMNS = ("series", "reader", "token", "onset", "response", "part")
 
 
 class Batch(NamedTuple):
-    """The first four are [responses x history], the current event first. Code 0 has no offset."""
+    """A batch holds the recent events before each of some responses.
+
+    The first four fields are responses × history, with the current event first. In `readers` and
+    `tokens`, code 0 stands for one that was not in the training rows, and has no offset.
+    """
 
     predictors: Tensor  # with a last axis for the predictors
     delays: Tensor
@@ -27,7 +31,10 @@ class Batch(NamedTuple):
 
 
 class Histories:
-    """All that the network sees. `responses` stay out of a Batch, so they cannot leak."""
+    """This holds the standardised events, from which the network's batches are taken.
+
+    The `responses` are never put in a Batch, so they cannot leak into a prediction.
+    """
 
     def __init__(
         self, events: pd.DataFrame, names: Sequence[str], settings: Deconvolution, device: str
@@ -39,8 +46,9 @@ class Histories:
         responses = events["response"].to_numpy(float, na_value=np.nan)
         if not len(rows["validation"]) or len(np.unique(responses[train])) < 2:
             raise ReadscaleError(
-                "A deconvolution needs training responses that vary, and validation responses: "
-                f"there are {len(train)} and {len(rows['validation'])}."
+                "A deconvolution needs training responses that vary, and at least one validation "
+                f"response. There are {len(train)} training and {len(rows['validation'])} "
+                "validation responses."
             )
         first = np.maximum.accumulate(np.where(_starts(events), place, 0))
         onsets, values = events["onset"].to_numpy(float), events[list(names)].to_numpy(float)
@@ -92,7 +100,9 @@ def _check(events: pd.DataFrame, names: Sequence[str]) -> None:
         if name not in events:
             raise ReadscaleError(f"The events have no column {name!r}.")
     if "response" in names or len(set(names)) < len(names):
-        raise ReadscaleError(f"Predictors must differ, and not be the response: {list(names)}.")
+        raise ReadscaleError(
+            f"Predictors must differ from each other and from the response: {list(names)}."
+        )
     for name in ("series", "reader", "token", "onset", "response", *names):
         column = events[name].dropna() if name == "response" else events[name]
         is_numeric = pd.api.types.is_numeric_dtype(column)
