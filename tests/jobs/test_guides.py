@@ -61,3 +61,25 @@ def test_figures(follow):
         "DistilGPT-2"
         in Path("report/figures/svg/table.self_paced.wilcox2023.parameters.svg").read_text()
     )
+
+
+def test_exclusions(follow):
+    names, times = follow("exclusions"), pd.read_csv("times.csv", keep_default_na=False)
+    by_hand = names["readscale"].evaluate(times[times["subject"] != 3], "distilgpt2", "en")
+    for results in (names["results"], pd.read_csv("without-3.csv")):
+        assert results["dll"].item() == pytest.approx(by_hand["dll"].item())
+    outliers = (~times["rt"].between(100, 600)).sum()
+    assert pd.read_csv("trimmed.csv")["excluded_outlier"].item() == outliers > 0
+
+
+def test_the_tutorial_gives_the_numbers_that_it_shows(follow):
+    follow("../tutorial")
+    page = (ROOT / "docs/tutorial.md").read_text("utf-8")
+    for row in pd.read_csv("results.csv").itertuples():
+        dll = f"{row.dll_per_row:.2f} | {row.dll_low:.2f} | {row.dll_high:.2f}"
+        assert f"| {row.model} | {dll} | {row.effect:.1f} |" in page
+    gap = -pd.read_csv("report/findings/differences.csv").iloc[0][["estimate", "low", "high"]]
+    assert "is −{:.2f}, with an interval from −{:.2f} to −{:.2f}".format(*gap) in page
+    bold = pd.read_csv("report2/coefficients.csv").query("predictor == 'bold' and lag == 0")
+    assert bold["low"].item() < 30 < bold["high"].item()
+    assert len(pd.read_csv("surprisal.csv")) == 478
