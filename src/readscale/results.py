@@ -49,7 +49,12 @@ COLUMNS = (
     Column("dll_high", "float64", "outcome", "the upper end of that interval"),
     Column("p_value", "float64", "outcome", "the p-value of `test`"),
     Column("p_permutation", "float64", "outcome", "the p-value of the papers' test over rows"),
-    Column("effect", "float64", "outcome", "the slope summed over lags, under `folds: texts`"),
+    Column(
+        "effect",
+        "float64",
+        "outcome",
+        "the slope summed over lags, usually in ms per bit; needs `folds: texts`, as in `adjusted`",
+    ),
     Column("effect_low", "float64", "outcome", "the lower end of its 95% jackknife interval"),
     Column("effect_high", "float64", "outcome", "the upper end of that interval"),
     Column("p_effect", "float64", "outcome", "the two-sided p-value of `effect`"),

@@ -8,6 +8,7 @@ import pytest
 import statsmodels.formula.api as smf
 from analyses.simulation import planted_table
 from stages import run_to_results
+from toy_corpus import interest_areas
 
 import readscale
 from readscale import ReadscaleError, ReadscaleWarning
@@ -285,3 +286,36 @@ def test_a_rule_is_added_to_those_of_a_protocol_in_every_case(table):
     report = analyse(table, {"base": "oh2023", "exclude.one": "reader == '3'"})
     rules = report.results["protocol.exclude"].item()
     assert rules == "sentence_edge: sentence_first or sentence_last, one: reader == '3'"
+
+
+def eye_table():
+    table = interest_areas(texts=6, words=30, readers=5).iloc[:, [0, 1, 2, 3, 6]]
+    table.columns = ["reader", "text", "position", "word", "gaze"]
+    table["gaze"] = pd.to_numeric(table["gaze"], errors="coerce")
+    return table.assign(bits=table["position"] % 7 + 1.0, depth=table["position"] % 4)
+
+
+def test_controls_are_added_to_the_formula_of_a_named_protocol():
+    lagged = (f"{name}_lag{lag}" for name in ("length", "frequency", "depth") for lag in range(3))
+    protocols = {
+        "short": {"base": "adjusted", "controls": ["length", "frequency", "depth"]},
+        "long": {
+            "base": "adjusted",
+            "formula": f"{' + '.join(lagged)} + log_position + predictors",
+        },
+        "none": {"base": "adjusted"},
+    }
+    short, long, none = readscale.evaluate(
+        eye_table(), (), "en", protocols, scores={"bits": "bits"}, covariates=["depth"]
+    )["dll"]
+    assert short == pytest.approx(long) != none
+
+
+def test_a_lower_limit_on_readers_times_keeps_the_skips():
+    table, protocol = eye_table(), {"exclude.fast": "reader_time < 220"}
+    assert table["gaze"].isna().any()
+    report = readscale.analyse(table, (), "en", protocol, scores={"bits": "bits"})
+    kept = table[~(table["gaze"] < 220)].fillna(0)
+    assert report.results["n_times_excluded"].item() == len(table) - len(kept) > 0
+    means = kept.groupby(["text", "position"])["gaze"].mean()
+    assert list(report.rows["time"].dropna()) == pytest.approx(list(means))

@@ -69,7 +69,11 @@ def test_exclusions(follow):
     for results in (names["results"], pd.read_csv("without-3.csv")):
         assert results["dll"].item() == pytest.approx(by_hand["dll"].item())
     outliers = (~times["rt"].between(100, 600)).sum()
-    assert pd.read_csv("trimmed.csv")["excluded_outlier"].item() == outliers > 0
+    trimmed = pd.read_csv("trimmed.csv")
+    assert trimmed["n_times_excluded"].item() == outliers > 0
+    blanked = times.assign(rt=times["rt"].where(times["rt"].between(100, 600)))
+    by_hand = names["readscale"].evaluate(blanked, "distilgpt2", "en")
+    assert trimmed["dll"].item() == pytest.approx(by_hand["dll"].item())
 
 
 def test_the_tutorial_gives_the_numbers_that_it_shows(follow):

@@ -117,9 +117,7 @@ def score(
 def evaluate(
     table: Annotated[
         list[Path],
-        Argument(
-            help="Your reading times, as CSV, TSV, xlsx, Parquet or R data, in one file or many."
-        ),
+        Argument(help="Your times, in one file or many: CSV, TSV, Excel, Parquet or R data."),
     ],
     language: Annotated[str, Option(help="The texts' language, as an ISO 639-1 code such as en.")],
     model: Annotated[
@@ -138,7 +136,8 @@ def evaluate(
         float | None, Option(help="The probability to use where your own scores have 0.")
     ] = None,
     protocol: Annotated[
-        Many, Option(help="The regression to run. The default is wilcox2023. Repeatable.")
+        Many,
+        Option(help="The regression: wilcox2023 (the default), adjusted and others. Repeatable."),
     ] = None,
     set_: Annotated[
         Many,

@@ -8,7 +8,7 @@ from typing import Any
 from readscale.config import catalogue
 from readscale.config.checks import Entry, check_name, check_subset, mapping
 from readscale.config.corpora import resolve_corpus, with_found_measures, with_given_scores
-from readscale.config.own_columns import parse_protocol
+from readscale.config.own_columns import parse_protocol, with_controls
 from readscale.config.recipes import RECIPE_KEYS, expand, parse_training
 from readscale.config.score_sources import NO_MODEL
 from readscale.config.study import Corpus, Family, Study
@@ -168,10 +168,12 @@ def _protocol(where: str, base: Entry, own: Entry, corpora: Collection[Corpus]) 
     measures = [*MEASURES, *(name for corpus in corpora for name in corpus.units)]
     check_subset(f"{where}.measures", protocol.measures, measures)
     if protocol.formula and "controls" in own:
-        raise ReadscaleError(
-            f"{where}.controls: this protocol has a formula, so `controls` is not used. Change its "
-            "`formula` instead."
-        )
+        if "formula" in own:
+            raise ReadscaleError(
+                f"{where}.controls: this protocol has a formula of your own, so `controls` is not "
+                "used. Write the controls into the `formula` instead."
+            )
+        protocol = parse_protocol(where, entry | with_controls(where, protocol), covariates)
     for case, changes in protocol.cases.items():
         if case not in ("eye_tracking", *measures) and not re.fullmatch(r"[a-z]{2,3}", case):
             raise invalid_choice(f"{where}.cases", case, ["eye_tracking", *measures, "a language"])

@@ -14,6 +14,7 @@ from readscale.regression.protocol import (
     COMPUTED,
     HOW_TO_KEEP,
     PLACEHOLDER,
+    READER_TIME,
     Protocol,
     names_in,
     split_lag,
@@ -22,7 +23,7 @@ from readscale.scoring.settings import Entropy
 
 # A regression's table, or an exported one, has columns of its own with these names.
 TAKEN = {*COMPUTED, *map(column_of, FORMS), OTHER, PLACEHOLDER, "word", "language", "fold", "part"}
-TAKEN |= {"row", "series", "onset", "responds", "skips", "excluded", "dll", "residual"}
+TAKEN |= {"row", "series", "onset", "responds", "skips", "excluded", "dll", "residual", READER_TIME}
 NAMING_KEYS = ("formula", "controls", "predictors", "against", "exclude", "cases")
 
 
@@ -71,6 +72,26 @@ def parse_protocol(where: str, protocol: Entry, covariates: Collection[str]) -> 
     except ReadscaleError as error:
         advice = f"The covariates are {', '.join(covariates)}" if covariates else HOW_TO_KEEP
         raise ReadscaleError(str(error).replace(HOW_TO_KEEP, advice)) from None
+
+
+def with_controls(where: str, protocol: Protocol) -> Entry:
+    """Give a protocol's `formula` and `cases`, with each control that they lack at every lag."""
+
+    def extended(keys: Entry) -> Entry:
+        if not keys.get("formula"):
+            return keys
+        named = {split_lag(name)[0] for name in names_in(keys["formula"])}
+        if unlisted := named & {"length", "frequency"} - set(protocol.controls):
+            raise ReadscaleError(
+                f"{where}.controls: this protocol has a formula with {min(unlisted)} in it, and "
+                f"`controls` can only add to that. List {min(unlisted)} too, or write a `formula` "
+                f"of your own. It is now: {keys['formula']}"
+            )
+        added = protocol.terms([name for name in protocol.controls if name not in named])
+        return keys | {"formula": " + ".join([keys["formula"], *added])}
+
+    cases = {case: extended(changes) for case, changes in protocol.cases.items()}
+    return extended({"formula": protocol.formula}) | {"cases": cases}
 
 
 def _respelt(value: Any, covariates: Collection[str]) -> Any:

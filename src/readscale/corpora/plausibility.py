@@ -33,7 +33,8 @@ def check_texts(
     if "label/version" in rows:
         versions = placed[["token", "label/version"]].drop_duplicates()
         account.warnings += _joined_versions(versions, sentence, words["text"], account)
-    if practice := [name for name in account.unused if re.search("(?i)practi[cs]e", name)]:
+    practice = [name for name in account.unused if re.search("(?i)practi[cs]e", name)]
+    if practice and not account.repairs["practice rows left out"]:
         account.notes.append(
             f"to drop practice trials, add an option such as --where '{practice[0]}!=1'"
         )

@@ -101,5 +101,8 @@ def _read_table(path: Path, language: str, layout: Layout) -> tuple[pd.DataFrame
     layout = layout.model_copy(update={"columns": {"reader": ()} | layout.columns})
     keys, found, word_of_row = read_rows_of_words(path, language, layout)
     if repeats := len(word_of_row) - len(keys):
-        warn(f"{path}: {repeats:,} rows repeat a word, which is scored once.")
+        warn(
+            f"{path}: {repeats:,} rows repeat a word, as when each reader has a row. "
+            "Each word is scored once."
+        )
     return keys, found

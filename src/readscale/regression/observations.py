@@ -13,7 +13,7 @@ from readscale.regression.estimators import ESTIMATORS
 from readscale.regression.events import find_events
 from readscale.regression.exclusions import apply_rules
 from readscale.regression.predictors import has_frequencies, lag_before_text, word_predictors
-from readscale.regression.protocol import COVARIATES, Protocol, names_in, split_lag
+from readscale.regression.protocol import COVARIATES, READER_TIME, Protocol, names_in, split_lag
 
 PARTS = ["train", "validation", "test"]  # `train` gets half of the rows, the others a quarter each
 
@@ -177,6 +177,8 @@ def _by_reader(
     times = readings.loc[readings["reader"].notna(), [*WORD_KEY[1:], "reader", measure]]
     times = times.rename(columns={measure: "time"}).join(covariates)
     table = by_word.merge(times, on=WORD_KEY[1:])
+    if READER_TIME in protocol.columns:  # a skip has none, so a lower limit does not drop skips
+        table[READER_TIME] = table["time"]
     table["time"] = with_skips(table["time"], measure, protocol.skips)
     table["reader"] = pd.Categorical(table["reader"], _in_order(table["reader"].unique()))
     table = table.sort_values(["word_token", "reader"], ignore_index=True)
@@ -193,7 +195,7 @@ def _rules_on_readers(protocol: Protocol, varying: list[str]) -> dict[str, str]:
     return {
         reason: rule
         for reason, rule in protocol.exclude.items()
-        if set(names_in(rule)) & {"reader", *varying}
+        if set(names_in(rule)) & {"reader", READER_TIME, *varying}
     }
 
 

@@ -18,6 +18,8 @@ from readscale.stats.deconvolution.settings import PAPER, Deconvolution
 PLACEHOLDER = "predictors"
 # As `folds`, this leaves out one text at a time.
 BY_TEXT = "texts"
+# In an exclusion, this stands for a single reader's time, even where the rows are word means.
+READER_TIME = "reader_time"
 # The columns that formulas and exclusions may name. The first group also come as NAME_lagN.
 LAGGED = ("length", "frequency", "unigram", "has_punctuation", "has_digit", "sentence_last")
 COMPUTED = (
@@ -105,7 +107,7 @@ def _condition(condition: str, info: ValidationInfo) -> str:
         ast.parse(condition, mode="eval")
     except SyntaxError:
         raise ValueError("write a condition such as `time < 100 or has_digit`") from None
-    _check_names(names_in(condition), info)
+    _check_names(names_in(condition), info, READER_TIME)
     if re.search(r"\b(reader|text)\s*([=!]=|(not )?in\b)[\s(\[]*\d", condition):
         raise ValueError("readers and texts are named by strings, as in `reader == '3'`")
     return condition
@@ -175,8 +177,9 @@ class Protocol(Schema):
     pairs: tuple[tuple[str, str], ...] = ()
     """These are pairs of models whose surprisals are fitted together."""
     share_rows: Literal["family", "study"] = "family"
-    """Under `family`, the models of a family are fitted to the same rows. Under `study`, all models
-    are, so that families compare. Frequencies are then those of the first trained family.
+    """Under `family`, the models of a family are fitted to the same rows. Under `study`, all
+    models are, so that families compare. If frequencies are counted in a training text, they
+    then all use that of the first family that is trained here.
     """
     missing_lags: Literal["exclude", "zero"] = "exclude"
     """This says what happens where a lag would fall before the start of a text. The row is left
@@ -187,8 +190,8 @@ class Protocol(Schema):
     spillover.
     """
     controls: AnyNumberOf[Annotated[str, AfterValidator(_control)]] = ("length", "frequency")
-    """These predictors are in both regressions, at the same lags. They are `length`, `frequency` or
-    covariates.
+    """These predictors are in both regressions, at the same lags. They are `length`, `frequency`
+    or covariates. If `base` has a formula, those that it lacks are added to it.
     """
     formula: Annotated[str, AfterValidator(_formula)] | None = None
     """This is the right side of an lme4 formula, in place of `controls`. In it, the word

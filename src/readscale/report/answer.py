@@ -108,6 +108,15 @@ def _gain(cell: pd.Series) -> str:
     return f"ΔLL is {cell['dll_per_row']:.3g} per row (95% interval {low:.3g} to {high:.3g})"
 
 
+def _cost_of_a_bit(cell: pd.Series) -> Iterator[str]:
+    if pd.notna(cell["effect"]):
+        effect, low, high = (f"{cell[f'effect{end}']:.3g}" for end in ("", "_low", "_high"))
+        yield (
+            f"The effect of surprisal, summed over its lags, is {effect} {cell['coef_unit']} "
+            f"({low} to {high})."
+        )
+
+
 def _main_curves(peaks: pd.DataFrame | None, cells: pd.DataFrame) -> pd.DataFrame:
     """Give, for each language, the curve of ΔLL against perplexity that has the most models."""
     if peaks is None:
@@ -141,24 +150,27 @@ def _best(
     cell = best.iloc[0]
     if len(cells) == 1:
         yield _gain_from(f"the surprisal of {cell['name']}", cells, what)
+        yield from _cost_of_a_bit(cell)
         return
     yield f"The best model for {what} is {cell['name']}{scope}."
     yield f"{'On its own rows, its' if scope else 'Its'} {_gain(cell)}."
     if not _helps(best).item():
         yield "That gain is not clearly above 0."
+    yield from _cost_of_a_bit(cell)
     if (cells["row_set"] == cell["row_set"]).sum() == 1:
         yield "No other model was fitted to the same rows, so the table does not test its lead."
     elif differences is not None:
+        subject = "That model" if pd.notna(cell["effect"]) else "It"
         others = differences[differences["second_is"] == BEST]
         others = others[(others["second"] == cell["name"]) & others["first"].isin(cells["name"])]
         if len(close := others[~(others["high"] < 0)]):
             names = close.sort_values("estimate", ascending=False)["first"]
-            yield f"It is not clearly better than {_some(names, 'others', ', ', 'or')}."
+            yield f"{subject} is not clearly better than {_some(names, 'others', ', ', 'or')}."
         elif len(others):
             is_all = len(others) == len(cells) - 1
             rest = "every other model" if is_all else "the other models with the same rows"
             rest = others["first"].item() if len(others) == 1 else rest
-            yield f"It is clearly better than {rest}."
+            yield f"{subject} is clearly better than {rest}."
 
 
 def _trends(trends: pd.DataFrame | None, cells: pd.DataFrame) -> Iterator[str]:
@@ -176,7 +188,9 @@ def _trends(trends: pd.DataFrame | None, cells: pd.DataFrame) -> Iterator[str]:
             limits = ["with some settings"] * bool(is_partial)
             limits += [f"in {_languages(lines['language'])}"] * has_languages
             places.append((family, ", ".join(limits)))
-        if places and is_one:
+        if places and is_one and clear["models"].max() == 2:
+            yield f"The larger model does {verb} {places[0][1]}".strip() + "."
+        elif places and is_one:
             yield f"On the whole, larger models do {verb} {places[0][1]}".strip() + "."
         elif places:
             names = listed(f"{name} ({limits})" if limits else name for name, limits in places)

@@ -25,8 +25,9 @@ def methods(results: pd.DataFrame, study: Mapping[str, Any]) -> list[str]:
         about = study["corpora"][corpus]
         measures = listed(measure_named(name).title for name in cells["measure"].unique())
         languages = listed(LANGUAGE_NAMES.get(code, code) for code in cells["language"].unique())
+        title = about["title"].replace("Your table", "our data")
         credit = f" ({about['credit'].rstrip('.')})" if about["credit"] else ""
-        data.append(f"We modelled {measures} in {about['title']}{credit}, in {languages}.")
+        data.append(f"We modelled {measures} in {title}{credit}, in {languages}.")
     scored = results[results["ppl_word"].notna()].groupby("family", sort=False)
     data += (_scores(family, cells, study) for family, cells in scored)
     protocols = (
@@ -44,10 +45,17 @@ def _scores(family: str, cells: pd.DataFrame, study: Mapping[str, Any]) -> str:
         said += f" (trained here on {listed(texts)}, unless pretrained)"
     if (cells["start_token"] == "unstated").all() and (cells["context"] == "unstated").all():
         return f"{said}."
-    said += f", with the context {listed(cells['context'].unique(), 'or')}"
+    said += f", given {listed(map(_context_in_words, cells['context'].unique()), 'or')}"
     corrected = is_corrected(cells)
     how = "with" if corrected.all() else "with and without" if corrected.any() else "without"
     return f"{said}, {how} the word-boundary correction ({CITATIONS['correction']})."
+
+
+def _context_in_words(context: str) -> str:
+    if context.isdigit():
+        return "the preceding word" if context == "1" else f"the {context} preceding words"
+    known = {"text": "all the preceding text", "sentence": "the sentence so far"}
+    return known.get(context, f"the context {context}")
 
 
 def _regression(name: str, cells: pd.DataFrame, study: Mapping[str, Any]) -> str:
@@ -65,7 +73,10 @@ def _regression(name: str, cells: pd.DataFrame, study: Mapping[str, Any]) -> str
     if cells["measure"].isin(EYE_MEASURES).any():
         said.append(f"Skips were {among('protocol.skips').replace('zero', 'counted as 0 ms')}.")
     if rules := among("protocol.exclude"):
+        rules = rules.replace("text_end: text_last", "the last word of each text")
         said.append(f"Rows were excluded by these rules: {rules}.")
+    if cells["excluded_text_start"].any():
+        said.append("Words at the start of a text were excluded if they lacked a lag.")
     said += dict.fromkeys(
         re.findall(r"(?:The exclusion|Averaged over) [^.]*\.", " ".join(cells["notes"]))
     )
