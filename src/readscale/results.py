@@ -53,7 +53,7 @@ COLUMNS = (
         "effect",
         "float64",
         "outcome",
-        "the slope summed over lags, usually in ms per bit; needs `folds: texts`, as in `adjusted`",
+        "the slope over all lags (ms per bit), under `adjusted`",
     ),
     Column("effect_low", "float64", "outcome", "the lower end of its 95% jackknife interval"),
     Column("effect_high", "float64", "outcome", "the upper end of that interval"),

@@ -291,17 +291,18 @@ def test_a_rule_is_added_to_those_of_a_protocol_in_every_case(table):
 def eye_table():
     table = interest_areas(texts=6, words=30, readers=5).iloc[:, [0, 1, 2, 3, 6]]
     table.columns = ["reader", "text", "position", "word", "gaze"]
-    table["gaze"] = pd.to_numeric(table["gaze"], errors="coerce")
+    table["gaze"] = pd.to_numeric(table["gaze"]).mask(table.index % 11 == 0)  # which are skips
     return table.assign(bits=table["position"] % 7 + 1.0, depth=table["position"] % 4)
 
 
 def test_controls_are_added_to_the_formula_of_a_named_protocol():
     lagged = (f"{name}_lag{lag}" for name in ("length", "frequency", "depth") for lag in range(3))
+    formula = " + ".join([*lagged, "log_position", "predictors"])
     protocols = {
         "short": {"base": "adjusted", "controls": ["length", "frequency", "depth"]},
         "long": {
             "base": "adjusted",
-            "formula": f"{' + '.join(lagged)} + log_position + predictors",
+            "formula": formula,
         },
         "none": {"base": "adjusted"},
     }

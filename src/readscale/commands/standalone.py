@@ -137,7 +137,7 @@ def evaluate(
     ] = None,
     protocol: Annotated[
         Many,
-        Option(help="The regression: wilcox2023 (the default), adjusted and others. Repeatable."),
+        Option(help="The regression: wilcox2023 (the default), adjusted etc. Repeatable."),
     ] = None,
     set_: Annotated[
         Many,
