@@ -117,7 +117,7 @@ def test_the_gradient_with_slopes_in_all_three_parts(reml):
     groups = {"sentence": sentence, "word": word, "reader": reader}
     terms = [Effects(name, codes, values) for name, codes in groups.items()]
     cross = Crossproducts(terms, values, random.normal(size=9000))
-    assert 0 < cross.rare_blocks.size < cross.columns[1].size
+    assert [part.terms for part in cross.parts] == [(0,), (1,), (1,), (2,)]  # rare words, and not
 
     at = cone.to_vector([np.array([[0.5, 0.1], [0.1, 0.2]])] * 3)
 

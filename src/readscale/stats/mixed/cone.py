@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import accumulate
 
 import numpy as np
-from scipy.linalg import block_diag
+from scipy.optimize import nnls
 
 from readscale.stats.mixed.columns import Floats
 
@@ -14,58 +15,103 @@ NEGLIGIBLE = 1e-9
 MOST_NEWTON_STEPS = 2000
 
 
+class Space:
+    """This is an orthonormal basis of the symmetric matrices with given diagonal blocks."""
+
+    def __init__(self, sizes: Sequence[int]) -> None:
+        ends = list(accumulate(sizes))
+        self.blocks = [slice(end - size, end) for size, end in zip(sizes, ends, strict=True)]
+        owner = np.repeat(np.arange(len(sizes)), sizes)
+        self.size = len(owner)
+        # An element of the basis has one entry here, and its mirror image.
+        self.rows, self.columns = np.nonzero(np.tril(owner[:, None] == owner))
+        self.weights = np.where(self.rows == self.columns, 1, np.sqrt(2))
+        self._pair_weights = np.outer(self.weights, self.weights) / 2
+
+    def join(self, matrices: Sequence[Floats]) -> Floats:
+        whole = np.zeros((self.size, self.size))
+        for block, matrix in zip(self.blocks, matrices, strict=True):
+            whole[block, block] = matrix
+        return whole
+
+    def split(self, whole: Floats) -> list[Floats]:
+        return [whole[block, block] for block in self.blocks]
+
+    def vector(self, whole: Floats) -> Floats:
+        return (whole + whole.T)[self.rows, self.columns] * self.weights / 2
+
+    def matrix(self, vector: Floats) -> Floats:
+        whole = np.zeros((self.size, self.size))
+        whole[self.rows, self.columns] = whole[self.columns, self.rows] = vector / self.weights
+        return whole
+
+    def congruence(self, whole: Floats) -> Floats:
+        """Give the map E → M E M', in the basis."""
+        upper, lower = whole[self.rows], whole[self.columns]
+        straight = upper[:, self.rows] * lower[:, self.columns]
+        return (straight + upper[:, self.columns] * lower[:, self.rows]) * self._pair_weights
+
+
+@cache
+def space(*sizes: int) -> Space:
+    return Space(sizes)
+
+
 @cache
 def basis(size: int) -> Floats:
-    """An orthonormal basis of the symmetric matrices."""
-    rows, columns = np.tril_indices(size)
-    matrices = np.zeros((len(rows), size, size))
-    weights = np.where(rows == columns, 1, np.sqrt(0.5))
-    matrices[range(len(rows)), rows, columns] = matrices[range(len(rows)), columns, rows] = weights
-    return matrices
+    """Give the elements of the basis for one matrix."""
+    return np.array([space(size).matrix(unit) for unit in np.eye(size * (size + 1) // 2)])
 
 
 def to_vector(matrices: Sequence[Floats]) -> Floats:
-    return np.concatenate([np.tensordot(basis(len(matrix)), matrix) for matrix in matrices])
+    within = space(*map(len, matrices))
+    return within.vector(within.join(matrices))
 
 
 def to_matrices(vector: Floats, sizes: Sequence[int]) -> list[Floats]:
-    parts = np.split(vector, np.cumsum([len(basis(size)) for size in sizes])[:-1])
-    return [np.tensordot(part, basis(size), 1) for part, size in zip(parts, sizes, strict=True)]
-
-
-def congruence(matrix: Floats) -> Floats:
-    """The map E → M E M', in the basis."""
-    elements = basis(len(matrix))
-    return np.tensordot(elements, matrix @ elements @ matrix.T, ((1, 2), (1, 2)))
+    return space(*sizes).split(space(*sizes).matrix(vector))
 
 
 def constrained_step(current: Sequence[Floats], gradient: Floats, curvature: Floats) -> Floats:
     """The d that minimises gradient'd + ½ d'Hd while current + d stays in the cone."""
-    sizes, origin = [len(matrix) for matrix in current], to_vector(current)
+    within, origin = space(*map(len, current)), to_vector(current)
     free = -np.linalg.solve(curvature, gradient)
-    if all(np.linalg.eigvalsh(matrix)[0] >= 0 for matrix in to_matrices(origin + free, sizes)):
+    if all(np.linalg.eigvalsh(m)[0] >= 0 for m in within.split(within.matrix(origin + free))):
         return free
+    if (
+        within.size == len(current)
+        and (found := _nonnegative(origin + free, curvature)) is not None
+    ):
+        return found - origin
 
     # Follow the barrier −μ log det. Stepping from RR' to R(I + E)R' makes the barrier's own
     # curvature the identity, so the equations stay well conditioned at the boundary.
-    identity = to_vector([np.eye(size) for size in sizes])
-    roots = [np.linalg.cholesky(matrix + 1e-3 * np.eye(len(matrix))) for matrix in current]
+    identity, unit = within.vector(np.eye(within.size)), np.eye(len(origin))
+    root = np.linalg.cholesky(within.join(current) + 1e-3 * np.eye(within.size))
     barrier = None
     for _ in range(MOST_NEWTON_STEPS):
-        local = block_diag(*map(congruence, roots))
+        local = within.congruence(root)
         slope = local.T @ (gradient + curvature @ (local @ identity - origin))
         barrier = barrier or max(float(np.linalg.norm(slope)), FINAL_BARRIER)
         downhill = identity - slope / barrier
-        system = local.T @ curvature @ local / barrier + np.eye(len(origin))
-        step = np.linalg.solve(system, downhill)
+        step = np.linalg.solve(local.T @ curvature @ local / barrier + unit, downhill)
         decrement = np.sqrt(abs(step @ downhill))
-        moves = to_matrices(identity + step / (1 + decrement), sizes)
-        roots = [root @ np.linalg.cholesky(move) for root, move in zip(roots, moves, strict=True)]
+        root = root @ np.linalg.cholesky(within.matrix(identity + step / (1 + decrement)))
         if decrement < 0.25:
             if barrier <= FINAL_BARRIER:
                 break
             barrier /= 10
-    return to_vector([_onto_boundary(root @ root.T) for root in roots]) - origin
+    return to_vector(list(map(_onto_boundary, within.split(root @ root.T)))) - origin
+
+
+def _nonnegative(target: Floats, curvature: Floats) -> Floats | None:
+    """Give the variances nearest to a target as H measures it, or None if rounding prevents it."""
+    try:
+        root = np.linalg.cholesky(curvature).T
+        lengths = np.linalg.norm(root, axis=0)
+        return nnls(root / lengths, root @ target)[0] / lengths
+    except (ValueError, RuntimeError):
+        return None
 
 
 def _onto_boundary(matrix: Floats) -> Floats:

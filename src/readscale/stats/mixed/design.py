@@ -1,6 +1,8 @@
 """A formula and a table become a response, fixed effects and random terms, all of them checked."""
 
+from collections import Counter
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -23,6 +25,7 @@ from readscale.stats.mixed.expressions import columns_of, refuse_absent
 from readscale.stats.mixed.formula import Formula, RandomPart, columns_in
 from readscale.stats.mixed.syntax import parse_expression
 from readscale.stats.mixed.terms import read_terms
+from readscale.stats.mixed.threads import threads_for
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,15 @@ class Design:
         """Multiply each row by the root of its weight, which gives all residuals one variance."""
         return values if self.weights is None else (values.T * np.sqrt(self.row_weights)).T
 
+    def threads(self) -> AbstractContextManager[object]:
+        """Give a context with as many BLAS threads as pay, judging by all but the largest group."""
+        if not self.terms:
+            return nullcontext()
+        effects: Counter[str] = Counter()
+        for term in self.terms:
+            effects[term.part.group_name] += len(term.levels) * len(term.columns.names)
+        return threads_for(effects.total() - max(effects.values()) + len(self.fixed.names))
+
     def without_random_terms(self) -> "Design":
         return replace(self, terms=())
 
@@ -79,9 +91,7 @@ class Design:
         return Design(
             response=_replay(self.response, self.data, data) if with_response else self.response,
             fixed=_replay(self.fixed, self.data, data),
-            terms=tuple(
-                _term(t.part, _replay(t.columns, self.data, data), data) for t in self.terms
-            ),
+            terms=_terms(((t.part, _replay(t.columns, self.data, data)) for t in self.terms), data),
             data=data,
             offsets=offsets and _replay(offsets, self.data, data),
             weights=weights and _positive(_replay(weights, self.data, data)),
@@ -113,15 +123,13 @@ def build_design(formula: Formula, data: pd.DataFrame, options: Options | None =
     design = Design(
         response=numbers([formula.response], "response"),
         fixed=evaluate(fixed, used),
-        terms=tuple(
-            _term(part, evaluate(recipe, used), kept)
-            for part, recipe in zip(formula.random, random, strict=True)
-        ),
+        terms=_terms(zip(formula.random, (evaluate(r, used) for r in random), strict=True), kept),
         data=kept,
         offsets=numbers(offsets, "offset") if offsets else None,
         weights=_positive(numbers(weights, "weights")) if weights else None,
     )
-    _check(formula, design)
+    with design.threads():
+        _check(formula, design)
     return design
 
 
@@ -180,12 +188,23 @@ def _refuse_absent_groups(part: RandomPart, data: pd.DataFrame) -> None:
         raise ReadscaleError(f"The group {absent[0]} is not a column of the data.{advice}")
 
 
-def _term(part: RandomPart, columns: Columns, data: pd.DataFrame) -> RandomTerm:
+def _terms(
+    parts: Iterable[tuple[RandomPart, Columns]], data: pd.DataFrame
+) -> tuple[RandomTerm, ...]:
+    terms, levels = [], {}
+    for part, columns in parts:
+        if part.group not in levels:
+            levels[part.group] = _levels(part, data)
+        terms.append(RandomTerm(part, columns, *levels[part.group]))
+    return tuple(terms)
+
+
+def _levels(part: RandomPart, data: pd.DataFrame) -> tuple[Ints, pd.Index]:
     _refuse_absent_groups(part, data)
     keys = data[list(part.group)].reset_index(drop=True)
     refuse_missing(keys)
     groups = keys.groupby(list(part.group), sort=True, observed=True)
-    return RandomTerm(part, columns, groups.ngroup().to_numpy(), groups.size().index)
+    return groups.ngroup().to_numpy(), groups.size().index
 
 
 def _check(formula: Formula, design: Design) -> None:

@@ -9,18 +9,20 @@ V is linear in those entries, so the quadratic models of this function are good 
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.linalg import block_diag
 
 from readscale.stats.mixed import cone
 from readscale.stats.mixed.columns import Floats
-from readscale.stats.mixed.crossproducts import Crossproducts
+from readscale.stats.mixed.crossproducts import Problem
 from readscale.stats.mixed.elimination import Elimination
+from readscale.stats.mixed.steps import Step
 
 
 class Deviance:
-    def __init__(self, cross: Crossproducts, covariances: Sequence[Floats], reml: bool) -> None:
+    def __init__(
+        self, cross: Problem, covariances: Sequence[Floats], reml: bool, done: Sequence[Step] = ()
+    ) -> None:
         self.cross, self.covariances, self.reml = cross, covariances, reml
-        self.elimination = Elimination(cross, covariances)
+        self.elimination = Elimination(cross, covariances, done)
         self.solution = self.elimination.solve(cross.wy)
         self.squares = cross.yy - cross.wy @ self.solution
         self.degrees = cross.rows - reml * cross.fixed
@@ -33,19 +35,20 @@ class Deviance:
     def derivatives(self) -> tuple[Floats, Floats]:
         """The exact gradient, and a positive definite estimate of the expected curvature."""
         cross = self.cross
-        leftover = (cross.wy - cross.gram @ self.solution) / np.sqrt(self.variance)
-        scores = [leftover[columns] for columns in cross.columns]  # Z'Py / σ, a row per level
+        leftover = cross.wy - cross.gram @ self.solution  # W'Py
+        scores = [leftover[columns] / np.sqrt(self.variance) for columns in cross.columns]
         traces = self.elimination.traces(self.reml)
         pairs = list(zip(traces, scores, strict=True))
         gradient = cone.to_vector([trace - score.T @ score for trace, score in pairs])
 
         # What a balanced design would have. It keeps the curvature definite with few levels.
-        balanced = block_diag(*(cone.congruence(_floored(t)) / len(s) for t, s in pairs))
-        return gradient, self._average_information(
-            [_as_expected(*p) for p in pairs]
-        ) + 0.02 * balanced
+        pairs = [(_floored(trace), score) for trace, score in pairs]
+        space = cone.space(*map(len, traces))
+        balanced = space.congruence(space.join([t / np.sqrt(len(s)) for t, s in pairs]))
+        expected = [_as_expected(*pair) for pair in pairs]
+        return gradient, self._average_information(expected, leftover) + 0.02 * balanced
 
-    def _average_information(self, scores: Sequence[Floats]) -> Floats:
+    def _average_information(self, scores: Sequence[Floats], leftover: Floats) -> Floats:
         """u_i'P u_j for u_i = (∂V/∂i) Py, less the part that a change of σ² absorbs."""
         cross = self.cross
         effects = []
@@ -55,8 +58,8 @@ class Deviance:
                 effects[-1][columns] = score @ element
         directions = np.column_stack(effects)
         wu = cross.gram @ directions
-        information = wu.T @ (directions - self.elimination.solve(wu))
-        sizes = directions.T @ (cross.wy - cross.gram @ self.solution)
+        information = wu.T @ directions - self.elimination.explained(wu)
+        sizes = directions.T @ leftover
         information -= np.outer(sizes, sizes) / self.squares
         return (information + information.T) / 2
 
@@ -67,7 +70,7 @@ def _as_expected(trace: Floats, score: Floats) -> Floats:
     Average information is Fisher's times the ratio of their observed to their predicted spread,
     and so can at most double a variance in a step. Without that ratio, steps are Fisher scoring.
     """
-    root = np.linalg.cholesky(_floored(trace))
+    root = np.linalg.cholesky(trace)
     standard = np.linalg.solve(root, score.T).T
     ratios, axes = np.linalg.eigh(standard.T @ standard)
     return standard @ (axes / np.sqrt(ratios.clip(1e-6))) @ axes.T @ root.T

@@ -59,7 +59,8 @@ def estimate(design: Design, reml: bool, start: Sequence[Floats | None]) -> Esti
     scaled = Scaled(design)
     cross, scales, levels = scaled.cross, scaled.scales, [len(t.levels) for t in design.terms]
     best, convergence = minimise(cross, list(map(_starting_point, scales, start)), reml)
-    if levels and (cross.size < FEW_EFFECTS or min(levels) < FEW_LEVELS):
+    effects = cross.fixed + sum(columns.size for columns in cross.columns)
+    if levels and (effects < FEW_EFFECTS or min(levels) < FEW_LEVELS):
         for size in OTHER_STARTS:
             other, outcome = minimise(cross, [size * np.eye(len(scale)) for scale in scales], reml)
             if other.value < best.value - 1e-4:
@@ -68,12 +69,16 @@ def estimate(design: Design, reml: bool, start: Sequence[Floats | None]) -> Esti
         reason = "the effects give the response exactly, so the likelihood has no maximum"
         convergence = Convergence(False, reason, convergence.evaluations)
 
+    # Where a variance is 0, the elimination's stand-in for it has left modes that are not quite 0.
+    modes = [
+        best.solution[own] * g.any() for own, g in zip(cross.columns, best.covariances, strict=True)
+    ]
     return Estimates(
         beta=scaled.unscale @ (scaled.projection + best.solution[cross.size - cross.fixed :]),
         beta_covariance=scaled.beta_covariance(best),
         variance=float(best.variance),
         relative=[s @ g @ s.T for s, g in zip(scales, best.covariances, strict=True)],
-        modes=[best.solution[own] @ s.T for s, own in zip(scales, cross.columns, strict=True)],
+        modes=[own @ s.T for s, own in zip(scales, modes, strict=True)],
         loglik=float(-(best.value + reml * scaled.logdet_x - _logdet_weights(design)) / 2),
         singular=any(map(_is_singular, best.covariances)),
         convergence=convergence,

@@ -87,7 +87,8 @@ def fit_design(
     formula: str, design: Design, reml: bool, start: "MixedModel | None"
 ) -> "MixedModel":
     known = [None if start is None else _covariance_for(start, term) for term in design.terms]
-    return MixedModel(formula, reml, design, estimate(design, reml, known))
+    with design.threads():
+        return MixedModel(formula, reml, design, estimate(design, reml, known))
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -176,7 +177,8 @@ class MixedModel:
     def _satterthwaite(self) -> Satterthwaite:
         if not self.converged:
             raise ReadscaleError("A fit that did not converge has no valid tests.")
-        return Satterthwaite(self.design, self.estimates, self.reml)
+        with self.design.threads():
+            return Satterthwaite(self.design, self.estimates, self.reml)
 
     @property
     def reference_levels(self) -> dict[str, Any]:
