@@ -1,6 +1,6 @@
 PYTHON ?= python3
 PORT ?= 5000
-BENCH ?= tables training scoring_speed scoring_memory mixed_models additive_models levels overhead kills
+BENCH ?= tables training scoring_speed scoring_memory mixed_models mixed_small additive_models levels overhead kills
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 

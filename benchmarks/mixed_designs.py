@@ -1,4 +1,4 @@
-"""The two designs that the mixed-model benchmark fits."""
+"""These are the designs that the mixed-model benchmarks fit."""
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,17 @@ FORMULAS = {
     "eye-tracking": f"y ~ {EYE} + ({EYE} | reader) + (1 | word_type) + (1 | sentence)",
 }
 SERIES = ("gpt2", "gpt2-medium", "gpt2-large", "gpt2-xl")
+EXPERIMENT_FORMULAS = {
+    label: f"y ~ a*b*c + ({by_reader} reader) + ({by_item} item)"
+    for label, by_reader, by_item in (
+        ("intercepts", "1 |", "1 |"),
+        ("one slope", "1 |", "b |"),
+        ("a slope by each", "a |", "b |"),
+        ("8 variances", "a + b + c ||", "a + b + c ||"),
+        ("8 variances and their correlations", "a + b + c |", "a + b + c |"),
+        ("16 variances", "a*b*c ||", "a*b*c ||"),
+    )
+}
 
 
 def self_paced() -> pd.DataFrame:
@@ -84,3 +95,20 @@ def tenfold(rows: pd.DataFrame) -> pd.DataFrame:
     """The same readers and words, with each row's response drawn ten times around itself."""
     more = pd.concat([rows] * 10, ignore_index=True)
     return more.assign(y=more["y"] + np.random.default_rng(0).normal(0, 0.2, len(more)))
+
+
+def experiment(seed: int = 0) -> pd.DataFrame:
+    """Simulate 56 readers of 32 items, with three crossed factors in a Latin square.
+
+    The shape is that of Kronmüller & Barr's (2007) data. Most true slopes do not vary.
+    """
+    random = np.random.default_rng(seed)
+    reader, item = np.divmod(np.arange(56 * 32), 32)
+    a, b, c = (2.0 * ((reader + item) >> bit & 1) - 1 for bit in range(3))
+    columns = np.column_stack([np.ones(len(a)), a, b, c, a * b, a * c, b * c, a * b * c])
+    by_reader = random.normal(size=(56, 8)) * [300, 40, 60, 60, 0, 0, 0, 0]
+    by_item = random.normal(size=(32, 8)) * [360, 0, 250, 40, 0, 0, 20, 0]
+    effects = np.array([2180, 70, -330, 80, 20, 0, 0, 20]) + by_reader[reader] + by_item[item]
+    y = (columns * effects).sum(axis=1) + random.normal(0, 670, len(a))
+    rows = pd.DataFrame({"reader": reader, "item": item, "a": a, "b": b, "c": c, "y": y})
+    return rows.drop(random.choice(len(rows), 3, replace=False))

@@ -31,12 +31,16 @@ def ours(table: Path, formula: str, rounds: int = 3) -> list[float]:
     return [median(values) for values in zip(*runs, strict=True)]
 
 
-def peer(tool: str, table: Path, formula: str, limit: int) -> tuple[float, float | None]:
+def peer(
+    tool: str, table: Path, formula: str, limit: int, rounds: int = 1
+) -> tuple[float, float | None]:
     """Its seconds and log-likelihood; or, if it was stopped, the limit and None."""
     script = Path(__file__).with_name("time_lme4.R")
-    command = ["Rscript", script] if tool == "lme4" else [sys.executable, __file__, tool]
+    command = [sys.executable, __file__, tool, table, formula]
+    if tool == "lme4":
+        command = ["Rscript", script, table, formula, str(rounds)]
     try:
-        printed = subprocess.check_output([*command, table, formula], timeout=limit)
+        printed = subprocess.check_output(command, timeout=limit)
     except subprocess.TimeoutExpired:
         return limit, None
     seconds, loglik, *_ = map(float, printed.split())

@@ -1,9 +1,15 @@
-# Prints the seconds that one ML fit takes, and its log-likelihood. Arguments: a CSV file, a formula.
+# Prints the median seconds that an ML fit takes, and its log-likelihood.
+# Arguments: a CSV file, a formula, and the number of fits.
 suppressMessages(library(lme4))
 arguments <- commandArgs(trailingOnly = TRUE)
 data <- read.csv(arguments[1])
-for (group in c("reader", "word_type", "sentence")) data[[group]] <- factor(data[[group]])
+groups <- intersect(c("reader", "word_type", "sentence", "item"), names(data))
+for (group in groups) data[[group]] <- factor(data[[group]])
 # Without the derivative check, which only adds to its time.
-control <- lmerControl(calc.derivs = FALSE)
-taken <- system.time(fit <- lmer(as.formula(arguments[2]), data, REML = FALSE, control = control))
-cat(taken[["elapsed"]], format(as.numeric(logLik(fit)), digits = 12), "\n")
+control <- lmerControl(calc.derivs = FALSE, check.conv.singular = "ignore")
+taken <- c()
+for (round in seq_len(as.integer(arguments[3]))) {
+  time <- system.time(fit <- lmer(as.formula(arguments[2]), data, REML = FALSE, control = control))
+  taken <- c(taken, time[["elapsed"]])
+}
+cat(median(taken), format(as.numeric(logLik(fit)), digits = 12), "\n")
