@@ -28,6 +28,9 @@ class Arrow:
         """Undo `split`."""
         return np.block([[self.blocks[0], self.coupling], [self.coupling.T, self.rest]])
 
+    def diagonal(self) -> Floats:
+        return np.concatenate([np.diagonal(self.blocks, 0, 1, 2).ravel(), self.rest.diagonal()])
+
     def __matmul__(self, columns: Floats) -> Floats:
         own, later = np.split(columns, [self.coupling.shape[0]])
         top = blockwise(self.blocks, own) + self.coupling @ later

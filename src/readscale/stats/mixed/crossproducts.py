@@ -30,6 +30,11 @@ class Problem:
     def size(self) -> int:
         return len(self.wy)
 
+    @property
+    def has_cheap_last_group(self) -> bool:
+        """Say whether a large problem ends in a third group, whose step is a small part of it."""
+        return len({part.terms for part in self.parts}) > 2 and sparse.issparse(self.gram.coupling)
+
 
 class Crossproducts(Problem):
     """This is the problem that some rows pose."""

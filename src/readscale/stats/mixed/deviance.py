@@ -16,6 +16,9 @@ from readscale.stats.mixed.crossproducts import Problem
 from readscale.stats.mixed.elimination import Elimination
 from readscale.stats.mixed.steps import Step
 
+DAMPING = 0.02
+MANY_LEVELS = 500
+
 
 class Deviance:
     def __init__(
@@ -46,7 +49,23 @@ class Deviance:
         space = cone.space(*map(len, traces))
         balanced = space.congruence(space.join([t / np.sqrt(len(s)) for t, s in pairs]))
         expected = [_as_expected(*pair) for pair in pairs]
-        return gradient, self._average_information(expected, leftover) + 0.02 * balanced
+        curvature = self._average_information(expected, leftover) + DAMPING * balanced
+        scales = np.sqrt(np.concatenate(list(map(self._correction, range(len(scores)), scores))))
+        return gradient, curvature * np.outer(scales, scales)
+
+    def _correction(self, term: int, score: Floats) -> Floats:
+        """Give the factors that bring a term's average information nearer to its true curvature.
+
+        The average is of the true curvature and Fisher's. For one variance with many levels, the
+        ratio of Fisher's to the average is nearly what it would be if the levels were independent.
+        """
+        levels, width = score.shape
+        if width > 1 or levels < MANY_LEVELS or not score.any():
+            return np.ones(len(cone.basis(width)))
+        own = self.cross.gram.diagonal()[self.cross.columns[term]]
+        precision = own / (1 + self.covariances[term] * own)
+        ratio = np.average(precision, weights=precision) / np.average(precision, weights=score**2)
+        return np.clip([2 - ratio], 0.7, 1.3) / (1 + DAMPING)
 
     def _average_information(self, scores: Sequence[Floats], leftover: Floats) -> Floats:
         """u_i'P u_j for u_i = (∂V/∂i) Py, less the part that a change of σ² absorbs."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from readscale.stats.mixed import cone
 from readscale.stats.mixed.columns import Floats
-from readscale.stats.mixed.crossproducts import Crossproducts
+from readscale.stats.mixed.crossproducts import Problem
 from readscale.stats.mixed.deviance import Deviance
 
 # Stop when the quadratic model promises less than this. It is in units of deviance, and means
@@ -16,7 +16,11 @@ from readscale.stats.mixed.deviance import Deviance
 TOLERANCE = 1e-5
 MOST_ITERATIONS = 200
 # Steps that promise less than this are near enough to each other to measure the curvature.
-NEARBY = 20
+NEARBY = 1
+# After a step that promises more than this, the last group is optimised alone, if that is cheap.
+FAR = 20
+# The search over the last group alone stops here, since steps of all the groups follow it.
+ROUGHLY = 0.1
 
 
 @dataclass(frozen=True)
@@ -26,23 +30,28 @@ class Convergence:
     evaluations: int
 
 
-def minimise(
-    cross: Crossproducts, start: Sequence[Floats], reml: bool
-) -> tuple[Deviance, Convergence]:
-    point, evaluations = Deviance(cross, start, reml), 1
+def minimise(cross: Problem, start: Sequence[Floats], reml: bool) -> tuple[Deviance, Convergence]:
+    point = Deviance(cross, start, reml)
     if not start:
-        return point, Convergence(True, "there is no variance to estimate", evaluations)
+        return point, Convergence(True, "there is no variance to estimate", 1)
+    return _descend(point, TOLERANCE)
 
-    sizes = [len(matrix) for matrix in start]
+
+def _descend(point: Deviance, tolerance: float) -> tuple[Deviance, Convergence]:
+    cross, reml, evaluations = point.cross, point.reml, 1
+    sizes = [len(matrix) for matrix in point.covariances]
     history: list[tuple[Floats, Floats]] = []
+    promised = np.inf
     for _ in range(MOST_ITERATIONS):
+        if promised > FAR and cross.has_cheap_last_group:
+            point = _with_best_last_group(point)
         position = cone.to_vector(point.covariances)
         gradient, curvature = point.derivatives()
         history.append((position, gradient))
         curvature = _with_secants(curvature, history[-len(position) - 2 :])
         step = cone.constrained_step(point.covariances, gradient, curvature)
         promised = float(-(gradient @ step + step @ curvature @ step / 2))
-        if promised < TOLERANCE:
+        if promised < tolerance:
             return point, Convergence(True, "converged", evaluations)
         if promised > NEARBY:
             history.clear()
@@ -59,7 +68,18 @@ def minimise(
     return point, Convergence(False, "the iterations ran out", evaluations)
 
 
-def _try(cross: Crossproducts, covariances: Sequence[Floats], reml: bool) -> Deviance | None:
+def _with_best_last_group(point: Deviance) -> Deviance:
+    """Optimise the G of the group that is eliminated last, which leaves the other steps valid."""
+    *earlier, last = point.elimination.steps
+    terms, covariances = point.cross.parts[-1].terms, list(point.covariances)
+    own = [covariances[term] for term in terms]
+    best, _ = _descend(Deviance(point.elimination.last_part(), own, point.reml, [last]), ROUGHLY)
+    for term, covariance in zip(terms, best.covariances, strict=True):
+        covariances[term] = covariance
+    return Deviance(point.cross, covariances, point.reml, earlier + best.elimination.steps)
+
+
+def _try(cross: Problem, covariances: Sequence[Floats], reml: bool) -> Deviance | None:
     try:
         return Deviance(cross, covariances, reml)
     except np.linalg.LinAlgError:  # a step so long that rounding swamps the factorisation
