@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 from scipy import sparse
@@ -25,6 +25,8 @@ class Problem:
     gram: Arrow | Floats  # W'W
     wy: Floats
     yy: float
+    # If the first part's coupling is sparse, this has its columns, for one later part at a time.
+    pieces: Sequence[Sparse | Floats] = ()
 
     @property
     def size(self) -> int:
@@ -33,18 +35,22 @@ class Problem:
     @property
     def has_cheap_last_group(self) -> bool:
         """Say whether a large problem ends in a third group, whose step is a small part of it."""
-        return len({part.terms for part in self.parts}) > 2 and sparse.issparse(self.gram.coupling)
+        return bool(self.pieces) and len({part.terms for part in self.parts}) > 2
 
 
 class Crossproducts(Problem):
     """This is the problem that some rows pose."""
 
     def __init__(self, terms: Sequence[Effects], x: Floats, y: Floats) -> None:
-        groups, parts, rare = lay_out(terms)
+        groups, parts, is_sparse = lay_out(terms)
         designs = list(map(_random_matrix, groups))
-        gram = _gram(groups, designs, x, rare) if groups else x.T @ x
+        gram = _gram(groups, designs, x, parts[1] if is_sparse else None) if groups else x.T @ x
         wy = np.concatenate([*(z.T @ y for z in designs), x.T @ y])
         super().__init__(len(y), x.shape[1], parts, _columns(terms, groups), gram, wy, float(y @ y))
+        if is_sparse and isinstance(gram, Arrow):
+            edges = np.cumsum([0, *(part.size for part in parts[1:])])
+            random = [gram.coupling[:, start:end] for start, end in pairwise(edges)]
+            self.pieces = [*random, gram.coupling[:, edges[-1] :].toarray()]
 
 
 def _columns(terms: Sequence[Effects], groups: Sequence[Group]) -> list[Ints]:

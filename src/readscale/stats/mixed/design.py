@@ -203,8 +203,14 @@ def _levels(part: RandomPart, data: pd.DataFrame) -> tuple[Ints, pd.Index]:
     _refuse_absent_groups(part, data)
     keys = data[list(part.group)].reset_index(drop=True)
     refuse_missing(keys)
-    groups = keys.groupby(list(part.group), sort=True, observed=True)
-    return groups.ngroup().to_numpy(), groups.size().index
+    # Grouping is slow, so it gets only one row of each level.
+    met = np.zeros(len(keys), np.intp)
+    for _, column in keys.items():
+        codes, values = pd.factorize(column)
+        met = pd.factorize(met * len(values) + codes)[0] if met.any() else codes
+    examples = np.flatnonzero(np.diff(np.maximum.accumulate(met), prepend=-1))
+    groups = keys.iloc[examples].groupby(list(part.group), sort=True, observed=True)
+    return groups.ngroup().to_numpy()[met], groups.size().index
 
 
 def _check(formula: Formula, design: Design) -> None:
@@ -234,7 +240,19 @@ def _check(formula: Formula, design: Design) -> None:
             )
 
 
+def _are_far_from_collinear(values: Floats) -> bool:
+    """This is much quicker than QR, but its rounding allows only a clear case to be settled."""
+    with np.errstate(all="ignore"):
+        gram = values.T @ values
+        lengths = np.sqrt(np.diag(gram))
+        cosines = gram / np.outer(lengths, lengths)
+    is_usable = np.isfinite(cosines).all() and (lengths > 1e-100).all()
+    return bool(is_usable and (np.linalg.eigvalsh(cosines) > 1e-6).all())
+
+
 def _first_dependent(values: Floats) -> int | None:
+    if _are_far_from_collinear(values):
+        return None
     unexplained = np.abs(np.diag(np.linalg.qr(values, mode="r")))
     dependent = np.flatnonzero(
         unexplained <= 1e-10 * np.linalg.norm(values, axis=0)[: len(unexplained)]

@@ -13,7 +13,8 @@ from readscale.stats.mixed.arrow import Arrow
 from readscale.stats.mixed.columns import Floats
 from readscale.stats.mixed.crossproducts import Problem
 from readscale.stats.mixed.layout import Part
-from readscale.stats.mixed.steps import Step, eliminate
+from readscale.stats.mixed.sparse_steps import FirstStep, RareStep
+from readscale.stats.mixed.steps import DenseStep, Step
 
 # This stands in for a variance of 0. No sum can tell them apart, but the gradient can divide by it.
 ALL_BUT_ZERO = 1e-40
@@ -29,7 +30,14 @@ class Elimination:
         rest = done[-1].rest if done else cross.gram
         for part in cross.parts[len(done) :]:
             gram = rest if isinstance(rest, Arrow) else Arrow.split(rest, part.size)
-            self.steps.append(eliminate(gram, _root([covariances[term] for term in part.terms])))
+            root = _root([covariances[term] for term in part.terms])
+            if cross.pieces and not self.steps:
+                self.steps.append(FirstStep(gram, root, cross.pieces))
+            elif part.neighbours:
+                common = cross.parts[len(self.steps) + 1].size
+                self.steps.append(RareStep(gram, root, part.neighbours, common))
+            else:
+                self.steps.append(DenseStep(gram, root))
             rest = self.steps[-1].rest
         self.cholesky = linalg.cholesky(rest, lower=True, check_finite=False)
         self.logdet_v = sum(step.logdet for step in self.steps)

@@ -55,32 +55,38 @@ class Part:
     terms: tuple[int, ...]
     blocks: int
     block_size: int
+    # For rare levels, the columns among their factor's common levels that each block is linked to.
+    neighbours: Sequence[Ints] = ()
 
     @property
     def size(self) -> int:
         return self.blocks * self.block_size
 
 
-def lay_out(terms: Sequence[Effects]) -> tuple[list[Group], list[Part], Part | None]:
-    """Give the groups and the parts in order, and the rare part if the design is sparse."""
+def lay_out(terms: Sequence[Effects]) -> tuple[list[Group], list[Part], bool]:
+    """Give the groups and the parts in order, and say whether the design is sparse."""
     names = dict.fromkeys(term.group for term in terms)
     groups = sorted((_group(name, terms) for name in names), key=lambda group: -group.size)
     parts = [Part(group.terms, 1, group.size) for group in groups]
     if groups:
         parts[0] = Part(groups[0].terms, len(groups[0].slots), groups[0].width)
     if len(groups) < 2 or groups[0].size * sum(g.size for g in groups[1:]) ** 2 < LITTLE_WORK:
-        return groups, parts, None
+        return groups, parts, False
     first, second = groups[:2]
     meets = sparse.csr_array((np.ones(len(first.codes), bool), (first.codes, second.codes)))
     if meets.nnz > CLOSELY_CROSSED * len(first.slots) * len(second.slots):
-        return groups, parts, None
+        return groups, parts, False
 
     slots, blocks, levels = _packed(_small_clusters(meets), len(second.slots))
     rare = Part(second.terms, blocks, levels * second.width)
     common = Part(second.terms, 1, int((slots >= blocks * levels).sum()) * second.width)
     groups[1] = replace(second, slots=slots, size=rare.size + common.size)
-    parts[1:2] = [rare, common] if common.size else [rare]
-    return groups, parts, rare
+    parts[1] = rare
+    if common.size:
+        met = _neighbours(meets, slots, blocks, levels)
+        columns = [(own[:, None] * second.width + np.arange(second.width)).ravel() for own in met]
+        parts[1:2] = replace(rare, neighbours=columns), common
+    return groups, parts, True
 
 
 def _group(name: str, terms: Sequence[Effects]) -> Group:
@@ -92,15 +98,16 @@ def _group(name: str, terms: Sequence[Effects]) -> Group:
 
 def _small_clusters(meets: Sparse) -> list[list[int]]:
     """Admit the second factor's levels, the least linked first, while their clusters stay small."""
-    links = meets.T.tocsr() @ meets
-    cluster = np.full(links.shape[0], -1)
+    by_level = meets.T.tocsr()
+    # Each level of the first factor remembers one admitted level that it meets, or else -1.
+    admitted, cluster = np.full(meets.shape[0], -1), np.full(meets.shape[1] + 1, -1)
     members: dict[int, list[int]] = {}
-    for level in np.argsort(np.diff(links.indptr), kind="stable").tolist():
-        neighbours = links.indices[links.indptr[level] : links.indptr[level + 1]]
-        joined = set(cluster[neighbours].tolist()) - {-1}
+    for level in np.argsort(by_level @ np.diff(meets.indptr), kind="stable").tolist():
+        met = by_level.indices[by_level.indptr[level] : by_level.indptr[level + 1]]
+        joined = set(cluster[admitted[met]].tolist()) - {-1}
         if sum(len(members[label]) for label in joined) < LARGEST_CLUSTER:
             members[level] = [level, *(other for label in joined for other in members.pop(label))]
-            cluster[members[level]] = level
+            cluster[members[level]] = admitted[met] = level
     return list(members.values())
 
 
@@ -111,7 +118,8 @@ def _packed(clusters: list[list[int]], levels: int) -> tuple[Ints, int, int]:
     empty is like a level with no rows, which changes nothing.
     """
     waiting = sorted(clusters, key=len)
-    slots, room = np.full(levels, -1), len(waiting[-1])
+    are_all_rare = sum(map(len, clusters)) == levels
+    slots, room = np.full(levels, -1), len(waiting[-1]) if are_all_rare else LARGEST_CLUSTER
     smallest, blocks = 0, 0
     while smallest < len(waiting):
         block = waiting.pop()
@@ -122,3 +130,11 @@ def _packed(clusters: list[list[int]], levels: int) -> tuple[Ints, int, int]:
     others = slots < 0
     slots[others] = blocks * room + np.arange(others.sum())
     return slots, blocks, room
+
+
+def _neighbours(meets: Sparse, slots: Ints, blocks: int, room: int) -> list[Ints]:
+    """List the common levels that share a level of the first factor with each block."""
+    places = np.where(slots < blocks * room, slots // room, slots - blocks * room + blocks)
+    merged = meets @ sparse.csr_array((np.ones(len(slots), bool), (np.arange(len(slots)), places)))
+    links = merged[:, :blocks].T.tocsr() @ merged[:, blocks:]
+    return np.split(links.indices, links.indptr[1:-1])
