@@ -16,7 +16,7 @@ class Arrow:
     """This is the matrix [[blocks, coupling], [coupling', rest]]."""
 
     blocks: Floats  # the diagonal blocks, stacked
-    coupling: Floats | Sparse
+    coupling: Any  # dense or sparse
     rest: Any  # another arrow if the coupling is sparse, and otherwise a dense matrix
 
     @classmethod

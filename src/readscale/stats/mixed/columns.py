@@ -78,8 +78,8 @@ def evaluate(recipe: Recipe, data: pd.DataFrame) -> Columns:
     table = _prepared(recipe, data)
     with np.errstate(all="ignore"):
         columns = _numbers(recipe, table) if recipe.spec is None else _terms(recipe, table, data)
-    for name, count in zip(columns.names, (~np.isfinite(columns.values)).sum(axis=0), strict=True):
-        if count:
+    for name, values in zip(columns.names, columns.values.T, strict=True):
+        if count := np.count_nonzero(~np.isfinite(values)):
             raise ReadscaleError(f"{name} is infinite or undefined in {count} rows.")
     return columns
 

@@ -7,6 +7,7 @@ V is linear in those entries, so the quadratic models of this function are good 
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -35,12 +36,19 @@ class Deviance:
         fit = np.log(2 * np.pi * self.variance) if self.variance > 0 else np.inf
         self.value = float(logdets + self.degrees * (1 + fit))
 
-    def derivatives(self) -> tuple[Floats, Floats]:
-        """The exact gradient, and a positive definite estimate of the expected curvature."""
+    @cached_property
+    def traces(self) -> list[Floats]:
+        return self.elimination.traces(self.reml)
+
+    def derivatives(self, traces: Sequence[Floats] = ()) -> tuple[Floats, Floats]:
+        """Give the gradient, and a positive definite estimate of the curvature.
+
+        The gradient is exact, unless `traces` has guesses to use in place of the true ones.
+        """
         cross = self.cross
         leftover = cross.wy - cross.gram @ self.solution  # W'Py
         scores = [leftover[columns] / np.sqrt(self.variance) for columns in cross.columns]
-        traces = self.elimination.traces(self.reml)
+        traces = traces or self.traces
         pairs = list(zip(traces, scores, strict=True))
         gradient = cone.to_vector([trace - score.T @ score for trace, score in pairs])
 

@@ -60,18 +60,20 @@ class Elimination:
         """Give (X'V⁻¹X)⁻¹."""
         return np.linalg.inv(self.cholesky @ self.cholesky.T)
 
-    def traces(self, reml: bool) -> list[Floats]:
+    def traces(self, reml: bool, last_only: bool = False) -> list[Floats]:
         """Give each term's sum over levels of Z_l'V⁻¹Z_l, or under REML of Z_l'PZ_l.
 
-        These are the derivatives of the log-determinants with respect to G.
+        These are the derivatives of the log-determinants with respect to G. `last_only` leaves all
+        but the last part's at 0, which is far quicker.
         """
         widths = [columns.shape[1] for columns in self.cross.columns]
         traces = [np.zeros((width, width)) for width in widths]
         later: Any = self.fixed_covariance() if reml else np.zeros(self.cholesky.shape)
-        for step, part in zip(self.steps[::-1], self.cross.parts[::-1], strict=True):
+        steps = self.steps[-1:] if last_only else self.steps
+        for step, part in zip(steps[::-1], self.cross.parts[::-1], strict=False):
             if isinstance(later, Arrow) and not isinstance(step.rest, Arrow):
                 later = later.joined()
-            trace, later = step.trace(later, step is self.steps[0])
+            trace, later = step.trace(later, step is steps[0])
             for term in part.terms:
                 traces[term] += trace[: widths[term], : widths[term]]
                 trace = trace[widths[term] :, widths[term] :]

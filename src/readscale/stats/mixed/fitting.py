@@ -1,6 +1,6 @@
 """Fits a design on a well-conditioned scale, and gives the estimates on the user's."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,6 +34,7 @@ class Estimates:
     singular: bool
     convergence: Convergence
     whitened: Sequence[Floats]  # each term's G, on the scale of `Scaled`
+    traces: Sequence[Floats]  # each term's Σ Z_l'V⁻¹Z_l, on that scale too
 
 
 class Scaled:
@@ -54,11 +55,16 @@ class Scaled:
         return point.variance * self.unscale @ point.elimination.fixed_covariance() @ self.unscale.T
 
 
-def estimate(design: Design, reml: bool, start: Sequence[Floats | None]) -> Estimates:
-    """`start` has a G for each term, with NaN for the variances that it does not know, or None."""
+def estimate(
+    design: Design, reml: bool, start: Sequence[Floats | None], traces: Mapping[int, Floats]
+) -> Estimates:
+    """`start` has a G for each term, with NaN for the variances that it does not know, or None.
+
+    `traces` has those of an earlier fit, for any terms whose rows and levels are the same.
+    """
     scaled = Scaled(design)
     cross, scales, levels = scaled.cross, scaled.scales, [len(t.levels) for t in design.terms]
-    best, convergence = minimise(cross, list(map(_starting_point, scales, start)), reml)
+    best, convergence = minimise(cross, list(map(_starting_point, scales, start)), reml, traces)
     effects = cross.fixed + sum(columns.size for columns in cross.columns)
     if levels and (effects < FEW_EFFECTS or min(levels) < FEW_LEVELS):
         for size in OTHER_STARTS:
@@ -83,6 +89,7 @@ def estimate(design: Design, reml: bool, start: Sequence[Floats | None]) -> Esti
         singular=any(map(_is_singular, best.covariances)),
         convergence=convergence,
         whitened=best.covariances,
+        traces=best.traces,
     )
 
 

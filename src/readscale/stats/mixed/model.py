@@ -87,8 +87,9 @@ def fit_design(
     formula: str, design: Design, reml: bool, start: "MixedModel | None"
 ) -> "MixedModel":
     known = [None if start is None else _covariance_for(start, term) for term in design.terms]
+    traces = {} if start is None else _traces_for(start, design)
     with design.threads():
-        return MixedModel(formula, reml, design, estimate(design, reml, known))
+        return MixedModel(formula, reml, design, estimate(design, reml, known, traces))
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -272,3 +273,15 @@ def _covariance_for(model: MixedModel, term: RandomTerm) -> Floats | None:
             known = pd.DataFrame(relative, list(own.columns.names), list(own.columns.names))
             return known.reindex(index=names, columns=names).to_numpy()
     return None
+
+
+def _traces_for(model: MixedModel, design: Design) -> dict[int, Floats]:
+    """A term's trace depends on its own rows and its G, and hardly on the other effects."""
+    return {
+        place: trace
+        for place, term in enumerate(design.terms)
+        for own, trace in zip(model.design.terms, model.estimates.traces, strict=True)
+        if own.part == term.part
+        and np.array_equal(own.codes, term.codes)
+        and np.array_equal(own.columns.values, term.columns.values)
+    }

@@ -1,6 +1,6 @@
 """Minimises the deviance by Fisher scoring within the positive semidefinite cone."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -30,18 +30,28 @@ class Convergence:
     evaluations: int
 
 
-def minimise(cross: Problem, start: Sequence[Floats], reml: bool) -> tuple[Deviance, Convergence]:
+def minimise(
+    cross: Problem, start: Sequence[Floats], reml: bool, traces: Mapping[int, Floats] | None = None
+) -> tuple[Deviance, Convergence]:
+    """Search from `start`. `traces` has guesses of some terms' traces there, to speed a step."""
     point = Deviance(cross, start, reml)
     if not start:
         return point, Convergence(True, "there is no variance to estimate", 1)
-    return _descend(point, TOLERANCE)
+    evaluations = 1
+    if cross.has_cheap_last_group:
+        point = _with_best_last_group(point)
+        if traces and {*traces, *cross.parts[-1].terms} == set(range(len(start))):
+            point, evaluations = _guessed_step(point, traces), 2
+    return _descend(point, TOLERANCE, evaluations)
 
 
-def _descend(point: Deviance, tolerance: float) -> tuple[Deviance, Convergence]:
-    cross, reml, evaluations = point.cross, point.reml, 1
+def _descend(
+    point: Deviance, tolerance: float, evaluations: int = 1
+) -> tuple[Deviance, Convergence]:
+    cross, reml = point.cross, point.reml
     sizes = [len(matrix) for matrix in point.covariances]
     history: list[tuple[Floats, Floats]] = []
-    promised = np.inf
+    promised = 0.0
     for _ in range(MOST_ITERATIONS):
         if promised > FAR and cross.has_cheap_last_group:
             point = _with_best_last_group(point)
@@ -77,6 +87,16 @@ def _with_best_last_group(point: Deviance) -> Deviance:
     for term, covariance in zip(terms, best.covariances, strict=True):
         covariances[term] = covariance
     return Deviance(point.cross, covariances, point.reml, earlier + best.elimination.steps)
+
+
+def _guessed_step(point: Deviance, guesses: Mapping[int, Floats]) -> Deviance:
+    """Take one step without the costly traces, and keep it only if the deviance falls."""
+    own, last = point.elimination.traces(point.reml, last_only=True), point.cross.parts[-1].terms
+    traces = [trace if term in last else guesses[term] for term, trace in enumerate(own)]
+    step = cone.constrained_step(point.covariances, *point.derivatives(traces))
+    moved = cone.to_matrices(cone.to_vector(point.covariances) + step, list(map(len, own)))
+    trial = _try(point.cross, moved, point.reml)
+    return trial if trial and trial.value < point.value else point
 
 
 def _try(cross: Problem, covariances: Sequence[Floats], reml: bool) -> Deviance | None:

@@ -99,7 +99,7 @@ def _times(blocks: Floats, pieces: Sequence[Sparse | Floats]) -> list[Sparse | F
     return [matrix @ piece for piece in pieces]
 
 
-def _product(left: Sparse | Floats, right: Sparse | Floats) -> Floats:
+def _product(left: Sparse, right: Sparse) -> Floats:
     """Give left' right, dense. Crowded rows, such as those of frequent words, go through BLAS."""
     if not sparse.issparse(right):
         return left.T @ right
