@@ -35,6 +35,8 @@ class Regression:
     interval: str = ""
     # The sum of some terms' coefficients, with its test.
     summed_effect: Callable[[Sequence[str]], Estimate] | None = None
+    # This gives what the estimator's `restore` needs to make `model` again, as JSON can hold it.
+    state: Callable[[], dict[str, Any]] = dict
 
 
 def splits(rows: pd.DataFrame, protocol: Protocol) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:

@@ -51,6 +51,12 @@ def regress(
     return estimator.regress(formula, sample, protocol, start)
 
 
+def restore(formula: Formula, sample: Sample, protocol: Protocol, state: dict[str, Any]) -> Any:
+    """Make a regression's `model` again from its `state`, without fitting anything."""
+    estimator = import_module(estimator_module(protocol.estimator_name))
+    return estimator.restore(formula, sample, protocol, state) if state else None
+
+
 def evaluate(
     observations: Observations,
     predictors: pd.DataFrame,

@@ -1,8 +1,10 @@
 """An estimator fits one formula to reading times. This table lists those that a protocol can name.
 
 Each is a module of this package, named as in the table, with a function
-`regress(formula, sample, protocol, start) -> Regression`. A module is imported only where it is
-used, so that an edit to one estimator leaves the others' fits valid.
+`regress(formula, sample, protocol, start) -> Regression`. If its regressions have a `model`, it
+also has `restore(formula, sample, protocol, state)`, which makes a stored baseline's again.
+
+A module is imported only where it is used, so an edit to one leaves the others' fits valid.
 """
 
 from collections.abc import Mapping

@@ -1,6 +1,8 @@
 """The additive estimator fits penalised smooths, and is scored on held-out rows."""
 
 from dataclasses import replace
+from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -62,4 +64,13 @@ def regress(
         ),
         effect=effect,
         interval="the additive model's errors",
+        state=lambda: {
+            "smoothing": [[*name, value] for name, value in model.log_smoothing.items()]
+        },
     )
+
+
+def restore(_formula: Formula, _sample: Sample, _protocol: Protocol, state: dict[str, Any]) -> Any:
+    """Give only a model's smoothing, which is all that another fit takes from its start."""
+    known = {(tuple(term), column): value for term, column, value in state["smoothing"]}
+    return SimpleNamespace(log_smoothing=known)

@@ -1,6 +1,7 @@
 """The linear estimator fits by least squares, or a mixed model if there are random terms."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from readscale.stats.mixed.design import build_design
 from readscale.stats.mixed.formula import Formula
 from readscale.stats.mixed.model import MixedModel, fit_design
 from readscale.stats.mixed.row_errors import held_out_errors, row_logliks
+from readscale.stats.mixed.storage import as_plain_values, from_plain_values
 
 
 def regress(
@@ -22,7 +24,7 @@ def regress(
         return fit_design(str(formula), build_design(formula, rows), False, earlier)
 
     in_quarters = protocol.partition == "quarters"
-    rows = next(splits(sample.rows, protocol))[0] if in_quarters else sample.rows
+    rows = _fitted_rows(sample, protocol)
     model = fit(rows, start.model if start else None)
     converged, summed_effect = model.converged, None
     if not protocol.is_held_out:
@@ -64,7 +66,20 @@ def regress(
         None,
         interval,
         summed_effect,
+        lambda: as_plain_values(model.estimates),
     )
+
+
+def restore(
+    formula: Formula, sample: Sample, protocol: Protocol, state: dict[str, Any]
+) -> MixedModel:
+    design = build_design(formula, _fitted_rows(sample, protocol))
+    return MixedModel(str(formula), False, design, from_plain_values(state))
+
+
+def _fitted_rows(sample: Sample, protocol: Protocol) -> pd.DataFrame:
+    in_quarters = protocol.partition == "quarters"
+    return next(splits(sample.rows, protocol))[0] if in_quarters else sample.rows
 
 
 def _matrices(model: MixedModel) -> tuple[pd.DataFrame, pd.Series]:

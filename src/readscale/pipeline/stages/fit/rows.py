@@ -34,6 +34,7 @@ class Fit:
     scores: StoredTable
     predictors: pd.DataFrame
     selection: Selection
+    shared: str  # a digest of its method, settings and observations, which no model changes
 
     @property
     def name(self) -> str:
@@ -84,7 +85,7 @@ class Planner:
                 ),
             )
             of_model = scores[at], predictors[at], selection
-            yield Fit(artifact, comparison, member, protocols[at], observations, *of_model)
+            yield Fit(artifact, comparison, member, protocols[at], observations, *of_model, shared)
 
     def _observe(self, comparison: Comparison) -> tuple[Observations, list[object]]:
         """Give the rows that every model and form of a comparison share, and what decides them."""

@@ -10,18 +10,15 @@ from readscale.execution.failures import attempt
 from readscale.labels import Label
 from readscale.pipeline import folders
 from readscale.pipeline.artifacts import Artifact
-from readscale.pipeline.fingerprints import digest, table_digest
 from readscale.pipeline.inputs import Inputs
 from readscale.pipeline.specs import FitSpec
 from readscale.pipeline.stage import Computed, Stage, run_stage, say_counts
+from readscale.pipeline.stages.fit.baselines import Baselines
 from readscale.pipeline.stages.fit.record import make_record
 from readscale.pipeline.stages.fit.rows import Fit, Planner
 from readscale.pipeline.stored_inputs import StoredInputs
-from readscale.regression.estimator import Regression, Sample
 from readscale.regression.evaluation import Regress, evaluate, regress
-from readscale.regression.protocol import Protocol, names_in
 from readscale.regression.rows import TOLERATED_LOSS
-from readscale.stats.mixed.formula import Formula
 
 
 def run(spec: FitSpec) -> None:
@@ -62,7 +59,7 @@ class FitStage(Stage[FitSpec, Path]):
         return self.fit(key).artifact
 
     def batches(self, stale: Sequence[Path], workers: int) -> dict[str, list[Path]]:
-        """Each batch fits its baseline anew, so fits are split only as far as the workers need."""
+        """Each batch may have to fit its baseline, so fits are split only as the workers need."""
         if workers == 1:
             return {self.spec.name: list(stale)}
         size = math.ceil(len(stale) / workers)
@@ -74,13 +71,14 @@ class FitStage(Stage[FitSpec, Path]):
         return {f"{self.label(keys[0])} and {len(keys) - 1} more": keys for keys in batches}
 
     def compute(self, batch: Sequence[Path]) -> Iterator[Computed[Path]]:
+        are_kept = isinstance(self.inputs, StoredInputs)  # a study in memory stores nothing
         with progress(f"Fitting {self.spec.name}") as advance:
             done = 0
             for group in self._by_observations(batch):
-                regress_baseline = _remembering_regress()
+                baselines = Baselines(regress, self.fit(group[0]).shared, are_kept)
                 for key in group:
                     with attempt(self.label(key)):
-                        yield _compute(self.fit(key), regress_baseline)
+                        yield _compute(self.fit(key), baselines.regress)
                     advance((done := done + 1) / len(batch))
 
     def warn_of_those_apart(self) -> None:
@@ -104,17 +102,3 @@ def _compute(fit: Fit, regress_baseline: Regress) -> Computed[Path]:
     for label in evaluation.labels:
         warn(f"{fit.name} {label}, and has no ΔLL.")
     return fit.artifact.path, evaluation.rows, make_record(fit, evaluation)
-
-
-def _remembering_regress() -> Regress:
-    """Make a `regress` that fits a formula to the same rows only once, whichever family asks."""
-    fitted: dict[str, Regression] = {}
-
-    def remembered(formula: Formula, sample: Sample, protocol: Protocol) -> Regression:
-        used = sample.rows.filter(names_in(str(formula))).reset_index()
-        key = digest(str(formula), table_digest(used), protocol.is_held_out)
-        if key not in fitted:
-            fitted[key] = regress(formula, sample, protocol)
-        return fitted[key]
-
-    return remembered
