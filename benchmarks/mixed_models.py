@@ -54,32 +54,37 @@ def has_lme4() -> bool:
     )
 
 
-def race(design: str, table: Path, formula: str) -> tuple[float, float | None]:
-    """Our seconds, and lme4's if it is installed."""
+def race(design: str, table: Path, formula: str) -> tuple[float, float | None, float | None]:
+    """Give our seconds; and lme4's and its log-likelihood, if it is installed."""
     seconds, loglik, megabytes = ours(table, formula)
     finding = f"{seconds:.2f} s, log-likelihood {loglik:.4f}, {megabytes:.0f} MB (under 1,500)"
     check(f"{design}, readscale", finding, megabytes < 1500)
-    times = {}
+    times, logliks = {}, {}
     for tool in ["lme4", "mixedlm"][not has_lme4() :]:
         times[tool], theirs = peer(tool, table, formula, PATIENCE[design])
+        logliks[tool] = theirs
         finding = f"{times[tool]:.0f} s, {times[tool] / seconds:.0f}× ours"
         if theirs is None:
             note(f"{design}, {tool}: stopped unfinished at {finding}")
         else:
             finding += f"; our log-likelihood is {loglik - theirs:+.5f} from it"
             check(f"{design}, {tool}", finding, loglik > theirs - 0.001)
-    return seconds, times.get("lme4")
+    return seconds, times.get("lme4"), logliks.get("lme4")
 
 
-def warm_seconds(data: pd.DataFrame, formula: str, series: tuple[str, ...]) -> float:
+def later_models(data: pd.DataFrame, formula: str, series: tuple[str, ...]) -> tuple[float, float]:
+    """Give the median seconds for a model of a series, and the first model's log-likelihood.
+
+    As in the pipeline, each starts from the baseline and from no other model.
+    """
     from readscale import lmer
 
-    model, times = lmer(formula, data), []
-    for name in series[1:]:
+    baseline, times, logliks = lmer(formula.replace(" + s ", " "), data), [], []
+    for name in series:
         rows, started = data.assign(s=data[name]), time.perf_counter()
-        model = lmer(formula, rows, start=model)
+        logliks.append(lmer(formula, rows, start=baseline).loglik)
         times.append(time.perf_counter() - started)
-    return sum(times) / len(times)
+    return median(times), logliks[0]
 
 
 def main(folder: Path) -> None:
@@ -88,17 +93,18 @@ def main(folder: Path) -> None:
     real, formula, table = designs.self_paced(), designs.FORMULAS["self-paced"], folder / "rows.csv"
     real.to_csv(table, index=False)
     note(f"{os.cpu_count()} cores; Natural Stories has {len(real):,} rows")
-    seconds, lme4 = race("self-paced", table, formula)
-    warm = warm_seconds(real, formula, designs.SERIES)
-    note(f"self-paced, each later model of a series with a warm start: {warm:.2f} s")
+    seconds, lme4, theirs = race("self-paced", table, formula)
+    warm, loglik = later_models(real, formula, designs.SERIES)
+    note(f"self-paced, each model of a series, started from the baseline: {warm:.2f} s")
     if lme4:
-        check(
-            "against lme4",
-            f"{lme4 / seconds:.0f}× (at least 50×), {lme4 / warm:.0f}× warm",
-            lme4 >= 50 * seconds,
-        )
+        check("against lme4", f"{lme4 / seconds:.0f}× (at least 50×)", lme4 >= 50 * seconds)
+        finding = f"{lme4 / warm:.0f}× (at least 150×)"
+        check("against lme4, from the baseline", finding, lme4 >= 150 * warm)
     else:
-        note("R with lme4 is not installed, so the target of 50× was not checked")
+        note("R with lme4 is not installed, so the targets of 50× and 150× were not checked")
+    if theirs is not None:
+        finding = f"{loglik - theirs:+.5f} from lme4's"
+        check("log-likelihood, from the baseline", finding, loglik > theirs - 0.001)
 
     designs.tenfold(real.drop(columns=list(designs.SERIES))).to_csv(table, index=False)
     longer = ours(table, formula, rounds=1)[0]
