@@ -1,15 +1,18 @@
 """Each way of eliminating the effects is checked against the dense matrix V."""
 
 import numpy as np
+import pandas as pd
 import pytest
-from scipy import optimize
+from scipy import optimize, stats
 from stats.lme4.designs import simulate
+from stats.test_lmer import dense_covariance
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from readscale import lmer
 from readscale.stats.mixed import cone, layout, model
-from readscale.stats.mixed.crossproducts import Crossproducts, Effects
+from readscale.stats.mixed.crossproducts import Crossproducts
 from readscale.stats.mixed.deviance import Deviance
+from readscale.stats.mixed.layout import Effects
 from readscale.stats.mixed.optimiser import minimise
 
 ROWS = 400
@@ -89,6 +92,25 @@ def test_a_start_from_the_baseline_reaches_the_cold_fits_maximum(is_sparse):
     formula = f"y ~ w + x + (w + x | subject) + {groups}"
     warm, cold = lmer(formula, data, start=baseline), lmer(formula, data)
     assert warm.loglik == pytest.approx(cold.loglik, abs=1e-4)
+
+
+@pytest.mark.parametrize("groups", ["(1 | sentence)", "(1 | sentence) + (x | subject)"])
+def test_a_held_out_density_is_that_of_the_dense_matrix(groups, is_sparse):
+    data = simulate(3, 0.7, 6, 40).assign(sentence=lambda rows: rows.index // 3)
+    fit = lmer(f"y ~ x + (1 | item) + {groups}", data)
+    error = data["y"] - fit.predict(data, random_effects=False)
+    density = stats.multivariate_normal.logpdf(error, cov=dense_covariance(fit, data))
+    assert [fit.loglik, fit.held_out_loglik(data, "marginal")] == pytest.approx([density] * 2)
+
+
+def test_a_variance_that_dwarfs_the_residuals_is_still_found():
+    """A balanced one-way design has its estimates in closed form."""
+    random, group = np.random.default_rng(0), np.repeat(np.arange(20), 8)
+    y = pd.Series(2000 * random.normal(size=20)[group] + random.normal(size=160))
+    within, between = y.groupby(group).var().mean(), y.groupby(group).mean().var(ddof=0)
+    fit = lmer("y ~ 1 + (1 | g)", pd.DataFrame({"y": y, "g": group}))
+    expected = [between - within / 8, within]
+    assert list(fit.variance_components["vcov"]) == pytest.approx(expected, rel=1e-3)
 
 
 def test_a_variance_of_zero_has_modes_of_zero():

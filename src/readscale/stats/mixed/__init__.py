@@ -8,8 +8,8 @@
 `columns` and `design` build X and the Z_k. Weights and offsets go into y, X and the Z_k, so the
 solver never sees them.
 
-`crossproducts` reduces the rows once, `elimination` factorises V for given G_k, `deviance`
-differentiates the profiled likelihood, and `optimiser` minimises it over positive semidefinite
-G_k. Nothing inverts a G_k, so a singular fit is no special case. `satterthwaite` tests the fixed
-effects, when it is asked to.
+`layout` puts the effects in order, and `crossproducts` reduces the rows once. `elimination`
+factorises V for given G_k, with `steps` and `sparse_steps`. `deviance` differentiates the profiled
+likelihood, and `optimiser` minimises it over positive semidefinite G_k, so a singular fit is no
+special case. `satterthwaite` tests the fixed effects, when it is asked to.
 """

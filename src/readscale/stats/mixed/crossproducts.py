@@ -11,8 +11,6 @@ from readscale.stats.mixed.arrow import Arrow, Sparse, block_diagonal, diagonal_
 from readscale.stats.mixed.columns import Floats, Ints
 from readscale.stats.mixed.layout import Effects, Group, Part, lay_out
 
-__all__ = ["Crossproducts", "Effects", "Problem"]
-
 
 @dataclass
 class Problem:
@@ -91,10 +89,8 @@ def _gram(
     for a, b in combinations(range(1, count + 1), 2):
         table[b, a] = table[a, b].T.tocsr()
 
-    coupling, rest = (
-        sparse.hstack(table[0, 1:], "csr"),
-        sparse.block_array(table[1:, 1:], format="csr"),
-    )
+    coupling = sparse.hstack(table[0, 1:], "csr")
+    rest = sparse.block_array(table[1:, 1:], format="csr")
     if rare is None:
         return Arrow(own[0], coupling.toarray(), rest.toarray())
     top, core = rest[: rare.size], rest[rare.size :, rare.size :].toarray()

@@ -17,7 +17,9 @@ from readscale.stats.mixed.crossproducts import Problem
 from readscale.stats.mixed.elimination import Elimination
 from readscale.stats.mixed.steps import Step
 
+# This share of a balanced design's curvature keeps the curvature definite with few levels.
 DAMPING = 0.02
+# With fewer levels than this, chance would swamp a correction to a variance's curvature.
 MANY_LEVELS = 500
 
 
@@ -52,7 +54,6 @@ class Deviance:
         pairs = list(zip(traces, scores, strict=True))
         gradient = cone.to_vector([trace - score.T @ score for trace, score in pairs])
 
-        # What a balanced design would have. It keeps the curvature definite with few levels.
         pairs = [(_floored(trace), score) for trace, score in pairs]
         space = cone.space(*map(len, traces))
         balanced = space.congruence(space.join([t / np.sqrt(len(s)) for t, s in pairs]))

@@ -7,10 +7,11 @@ import numpy as np
 from scipy import linalg
 
 from readscale.stats.mixed.columns import Floats
-from readscale.stats.mixed.crossproducts import Crossproducts, Effects
+from readscale.stats.mixed.crossproducts import Crossproducts
 from readscale.stats.mixed.design import Design
 from readscale.stats.mixed.deviance import Deviance
 from readscale.stats.mixed.elimination import Elimination
+from readscale.stats.mixed.layout import Effects
 from readscale.stats.mixed.optimiser import Convergence, minimise
 
 COLD_START = 0.02
