@@ -34,21 +34,23 @@ def minimise(
     cross: Problem, start: Sequence[Floats], reml: bool, traces: Mapping[int, Floats] | None = None
 ) -> tuple[Deviance, Convergence]:
     """Search from `start`. `traces` has guesses of some terms' traces there, to speed a step."""
-    point = Deviance(cross, start, reml)
     if not start:
-        return point, Convergence(True, "there is no variance to estimate", 1)
-    evaluations = 1
-    if cross.has_cheap_last_group:
-        point = _with_best_last_group(point)
-        if traces and {*traces, *cross.parts[-1].terms} == set(range(len(start))):
-            point, evaluations = _guessed_step(point, traces), 2
-    return _descend(point, TOLERANCE, evaluations)
+        return Deviance(cross, start, reml), Convergence(
+            True, "there is no variance to estimate", 1
+        )
+    # A point holds large matrices, so the first one gets no name here to keep it alive.
+    return _descend(Deviance(cross, start, reml), TOLERANCE, traces or {})
 
 
 def _descend(
-    point: Deviance, tolerance: float, evaluations: int = 1
+    point: Deviance, tolerance: float, traces: Mapping[int, Floats]
 ) -> tuple[Deviance, Convergence]:
-    cross, reml = point.cross, point.reml
+    cross, reml, evaluations = point.cross, point.reml, 1
+    if cross.has_cheap_last_group:
+        point = _with_best_last_group(point)
+        if {*traces, *cross.parts[-1].terms} == set(range(len(cross.columns))):
+            point, evaluations = _guessed_step(point, traces), 2
+
     sizes = [len(matrix) for matrix in point.covariances]
     history: list[tuple[Floats, Floats]] = []
     promised = 0.0
@@ -83,7 +85,8 @@ def _with_best_last_group(point: Deviance) -> Deviance:
     *earlier, last = point.elimination.steps
     terms, covariances = point.cross.parts[-1].terms, list(point.covariances)
     own = [covariances[term] for term in terms]
-    best, _ = _descend(Deviance(point.elimination.last_part(), own, point.reml, [last]), ROUGHLY)
+    alone = Deviance(point.elimination.last_part(), own, point.reml, [last])
+    best, _ = _descend(alone, ROUGHLY, {})
     for term, covariance in zip(terms, best.covariances, strict=True):
         covariances[term] = covariance
     return Deviance(point.cross, covariances, point.reml, earlier + best.elimination.steps)
