@@ -13,8 +13,9 @@ from stats.lme4.designs import CASES, simulate
 
 from readscale import lmer
 from readscale.stats.mixed import cone
-from readscale.stats.mixed.crossproducts import Crossproducts, Effects
+from readscale.stats.mixed.crossproducts import Crossproducts
 from readscale.stats.mixed.deviance import Deviance
+from readscale.stats.mixed.layout import Effects
 
 ANSWERS = json.loads((Path(__file__).parent / "lme4/answers.json").read_text())
 BY_NAME = {case["name"]: case for case in CASES}
@@ -117,7 +118,7 @@ def test_the_gradient_with_slopes_in_all_three_parts(reml):
     groups = {"sentence": sentence, "word": word, "reader": reader}
     terms = [Effects(name, codes, values) for name, codes in groups.items()]
     cross = Crossproducts(terms, values, random.normal(size=9000))
-    assert 0 < cross.rare_blocks.size < cross.columns[1].size
+    assert [part.terms for part in cross.parts] == [(0,), (1,), (1,), (2,)]  # rare words, and not
 
     at = cone.to_vector([np.array([[0.5, 0.1], [0.1, 0.2]])] * 3)
 

@@ -1,16 +1,17 @@
 """Fits a design on a well-conditioned scale, and gives the estimates on the user's."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import linalg
 
 from readscale.stats.mixed.columns import Floats
-from readscale.stats.mixed.crossproducts import Crossproducts, Effects
+from readscale.stats.mixed.crossproducts import Crossproducts
 from readscale.stats.mixed.design import Design
 from readscale.stats.mixed.deviance import Deviance
 from readscale.stats.mixed.elimination import Elimination
+from readscale.stats.mixed.layout import Effects
 from readscale.stats.mixed.optimiser import Convergence, minimise
 
 COLD_START = 0.02
@@ -34,6 +35,7 @@ class Estimates:
     singular: bool
     convergence: Convergence
     whitened: Sequence[Floats]  # each term's G, on the scale of `Scaled`
+    traces: Sequence[Floats]  # each term's Σ Z_l'V⁻¹Z_l, on that scale too
 
 
 class Scaled:
@@ -54,12 +56,18 @@ class Scaled:
         return point.variance * self.unscale @ point.elimination.fixed_covariance() @ self.unscale.T
 
 
-def estimate(design: Design, reml: bool, start: Sequence[Floats | None]) -> Estimates:
-    """`start` has a G for each term, with NaN for the variances that it does not know, or None."""
+def estimate(
+    design: Design, reml: bool, start: Sequence[Floats | None], traces: Mapping[int, Floats]
+) -> Estimates:
+    """`start` has a G for each term, with NaN for the variances that it does not know, or None.
+
+    `traces` has those of an earlier fit, for any terms whose rows and levels are the same.
+    """
     scaled = Scaled(design)
     cross, scales, levels = scaled.cross, scaled.scales, [len(t.levels) for t in design.terms]
-    best, convergence = minimise(cross, list(map(_starting_point, scales, start)), reml)
-    if levels and (cross.size < FEW_EFFECTS or min(levels) < FEW_LEVELS):
+    best, convergence = minimise(cross, list(map(_starting_point, scales, start)), reml, traces)
+    effects = cross.fixed + sum(columns.size for columns in cross.columns)
+    if levels and (effects < FEW_EFFECTS or min(levels) < FEW_LEVELS):
         for size in OTHER_STARTS:
             other, outcome = minimise(cross, [size * np.eye(len(scale)) for scale in scales], reml)
             if other.value < best.value - 1e-4:
@@ -68,16 +76,21 @@ def estimate(design: Design, reml: bool, start: Sequence[Floats | None]) -> Esti
         reason = "the effects give the response exactly, so the likelihood has no maximum"
         convergence = Convergence(False, reason, convergence.evaluations)
 
+    # Where a variance is 0, the elimination's stand-in for it has left modes that are not quite 0.
+    modes = [
+        best.solution[own] * g.any() for own, g in zip(cross.columns, best.covariances, strict=True)
+    ]
     return Estimates(
         beta=scaled.unscale @ (scaled.projection + best.solution[cross.size - cross.fixed :]),
         beta_covariance=scaled.beta_covariance(best),
         variance=float(best.variance),
         relative=[s @ g @ s.T for s, g in zip(scales, best.covariances, strict=True)],
-        modes=[best.solution[own] @ s.T for s, own in zip(scales, cross.columns, strict=True)],
+        modes=[own @ s.T for s, own in zip(scales, modes, strict=True)],
         loglik=float(-(best.value + reml * scaled.logdet_x - _logdet_weights(design)) / 2),
         singular=any(map(_is_singular, best.covariances)),
         convergence=convergence,
         whitened=best.covariances,
+        traces=best.traces,
     )
 
 

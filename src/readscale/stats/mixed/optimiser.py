@@ -1,6 +1,6 @@
 """Minimises the deviance by Fisher scoring within the positive semidefinite cone."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from readscale.stats.mixed import cone
 from readscale.stats.mixed.columns import Floats
-from readscale.stats.mixed.crossproducts import Crossproducts
+from readscale.stats.mixed.crossproducts import Problem
 from readscale.stats.mixed.deviance import Deviance
 
 # Stop when the quadratic model promises less than this. It is in units of deviance, and means
@@ -16,7 +16,11 @@ from readscale.stats.mixed.deviance import Deviance
 TOLERANCE = 1e-5
 MOST_ITERATIONS = 200
 # Steps that promise less than this are near enough to each other to measure the curvature.
-NEARBY = 20
+NEARBY = 1
+# After a step that promises more than this, the last group is optimised alone, if that is cheap.
+FAR = 20
+# The search over the last group alone stops here, since steps of all the groups follow it.
+ROUGHLY = 0.1
 
 
 @dataclass(frozen=True)
@@ -27,22 +31,39 @@ class Convergence:
 
 
 def minimise(
-    cross: Crossproducts, start: Sequence[Floats], reml: bool
+    cross: Problem, start: Sequence[Floats], reml: bool, traces: Mapping[int, Floats] | None = None
 ) -> tuple[Deviance, Convergence]:
-    point, evaluations = Deviance(cross, start, reml), 1
+    """Search from `start`. `traces` has guesses of some terms' traces there, to speed a step."""
     if not start:
-        return point, Convergence(True, "there is no variance to estimate", evaluations)
+        return Deviance(cross, start, reml), Convergence(
+            True, "there is no variance to estimate", 1
+        )
+    # A point holds large matrices, so the first one gets no name here to keep it alive.
+    return _descend(Deviance(cross, start, reml), TOLERANCE, traces or {})
 
-    sizes = [len(matrix) for matrix in start]
+
+def _descend(
+    point: Deviance, tolerance: float, traces: Mapping[int, Floats]
+) -> tuple[Deviance, Convergence]:
+    cross, reml, evaluations = point.cross, point.reml, 1
+    if cross.has_cheap_last_group:
+        point = _with_best_last_group(point)
+        if {*traces, *cross.parts[-1].terms} == set(range(len(cross.columns))):
+            point, evaluations = _guessed_step(point, traces), 2
+
+    sizes = [len(matrix) for matrix in point.covariances]
     history: list[tuple[Floats, Floats]] = []
+    promised = 0.0
     for _ in range(MOST_ITERATIONS):
+        if promised > FAR and cross.has_cheap_last_group:
+            point = _with_best_last_group(point)
         position = cone.to_vector(point.covariances)
         gradient, curvature = point.derivatives()
         history.append((position, gradient))
         curvature = _with_secants(curvature, history[-len(position) - 2 :])
         step = cone.constrained_step(point.covariances, gradient, curvature)
         promised = float(-(gradient @ step + step @ curvature @ step / 2))
-        if promised < TOLERANCE:
+        if promised < tolerance:
             return point, Convergence(True, "converged", evaluations)
         if promised > NEARBY:
             history.clear()
@@ -59,7 +80,29 @@ def minimise(
     return point, Convergence(False, "the iterations ran out", evaluations)
 
 
-def _try(cross: Crossproducts, covariances: Sequence[Floats], reml: bool) -> Deviance | None:
+def _with_best_last_group(point: Deviance) -> Deviance:
+    """Optimise the G of the group that is eliminated last, which leaves the other steps valid."""
+    *earlier, last = point.elimination.steps
+    terms, covariances = point.cross.parts[-1].terms, list(point.covariances)
+    own = [covariances[term] for term in terms]
+    alone = Deviance(point.elimination.last_part(), own, point.reml, [last])
+    best, _ = _descend(alone, ROUGHLY, {})
+    for term, covariance in zip(terms, best.covariances, strict=True):
+        covariances[term] = covariance
+    return Deviance(point.cross, covariances, point.reml, earlier + best.elimination.steps)
+
+
+def _guessed_step(point: Deviance, guesses: Mapping[int, Floats]) -> Deviance:
+    """Take one step without the costly traces, and keep it only if the deviance falls."""
+    own, last = point.elimination.traces(point.reml, last_only=True), point.cross.parts[-1].terms
+    traces = [trace if term in last else guesses[term] for term, trace in enumerate(own)]
+    step = cone.constrained_step(point.covariances, *point.derivatives(traces))
+    moved = cone.to_matrices(cone.to_vector(point.covariances) + step, list(map(len, own)))
+    trial = _try(point.cross, moved, point.reml)
+    return trial if trial and trial.value < point.value else point
+
+
+def _try(cross: Problem, covariances: Sequence[Floats], reml: bool) -> Deviance | None:
     try:
         return Deviance(cross, covariances, reml)
     except np.linalg.LinAlgError:  # a step so long that rounding swamps the factorisation
