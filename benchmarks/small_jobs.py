@@ -54,11 +54,12 @@ def ours(sentences: list[list[str]]) -> np.ndarray:
     return readscale.score([" ".join(words) for words in sentences], MODEL)["surprisal"].to_numpy()
 
 
-def compare(label: str, sentences: list[list[str]], work: dict, target: float) -> None:
+def compare(label: str, sentences: list[list[str]], work: dict, target: float, rounds: int) -> None:
+    scores = {}
+    times = race({who: lambda who=who: scores.update({who: work[who]()}) for who in work}, rounds)
     # minicons does not correct a sentence's first word.
     first_words = np.cumsum([0, *map(len, sentences[:-1])])
-    difference = np.delete(np.abs(work["ours"]() - work["theirs"]()), first_words).max()
-    times = race(work)
+    difference = np.delete(np.abs(scores["ours"] - scores["theirs"]), first_words).max()
     ratio = times["theirs"] / times["ours"]
     finding = f"{times['ours']:.2f} s against {times['theirs']:.2f} s, {ratio:.1f}×"
     check(label, f"{finding} (at least {target}×)", ratio >= target)
@@ -70,21 +71,22 @@ def time_sentences() -> None:
     # minicons leaves the end of the text out of a word boundary; this costs it no time.
     peer.bow_subword_idx.append(peer.tokenizer.eos_token_id)
     short = [words for words in sentences if len(words) <= 15][:SINGLE_CALLS]
+    ours(short), their_texts(peer, short, 4)  # which loads our model, and warms both up
     single = {
         "ours": lambda: np.concatenate([ours([words]) for words in short]),
         "theirs": partial(their_texts, peer, short, 1),
     }
-    compare(f"{len(short)} calls of one short sentence", short, single, target=1)
+    compare(f"{len(short)} calls of one short sentence", short, single, target=1, rounds=3)
 
     # Sorted by length, so that minicons spends little on padding.
     sentences.sort(key=lambda words: len(peer.tokenizer.encode(" ".join(words))))
-    stretches = [words for at in (100, 450, 800) for words in sentences[at : at + 64]]
+    stretches = [words for at in (250, 700) for words in sentences[at : at + 64]]
     batch = min(BATCHES, key=lambda size: seconds(partial(their_texts, peer, stretches, size)))
     work = {
         "ours": partial(ours, sentences),
         "theirs": partial(their_texts, peer, sentences, batch),
     }
-    compare(f"{len(sentences):,} sentences, against batches of {batch}", sentences, work, 2.5)
+    compare(f"{len(sentences):,} sentences, against batches of {batch}", sentences, work, 2.5, 1)
 
 
 def time_evaluate() -> None:
