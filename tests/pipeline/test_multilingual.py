@@ -180,7 +180,7 @@ def test_doctor_names_every_problem(cli, goldfish, hub, monkeypatch):
 
 @pytest.mark.parametrize(("fault", "word"), [(0, "ok"), (0.05, "PROBLEM")])
 def test_doctor_compares_the_gpu_with_the_cpu(cli, hub, monkeypatch, fault, word):
-    def load(name, device):
+    def load(name, _revision, device):
         model = readscale.load_model(name, device="cpu")
         weight = model.network.model.get_output_embeddings().weight
         weight.add_(torch.randn_like(weight) * fault * (device != "cpu"))

@@ -4,11 +4,18 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import pandas as pd
+import torch
+import transformers
 from rich.filesize import decimal
+from tokenizers import pre_tokenizers
 
-from readscale.api.models import load_model
-from readscale.api.scores import score
+from readscale.config.catalogue import model_entry
+from readscale.config.score_sources import as_trained
 from readscale.errors import ReadscaleError
+from readscale.scoring.loading import load_model
+from readscale.scoring.settings import Scoring
+from readscale.text import text_from_string
 
 SENTENCE = "The old man walked slowly to the harbour, where his boat had waited all winter."
 # Real models differ between devices by up to about 0.01 bits a word. A fault gives far more.
@@ -16,16 +23,12 @@ TOLERATED_BITS = 0.05
 
 
 def find_gpu() -> str | None:
-    import torch
-
     if torch.cuda.is_available():
         return "cuda"
     return "mps" if torch.backends.mps.is_available() else None
 
 
 def describe_device() -> str:
-    import torch
-
     if find_gpu() == "cuda":
         cards = map(torch.cuda.get_device_properties, range(torch.cuda.device_count()))
         return ", ".join(f"{card.name} with {decimal(card.total_memory)}" for card in cards)
@@ -46,10 +49,7 @@ def compare_with_cpu(model: str | None) -> str:
     """Score a sentence on both devices, by default with a small model of random weights."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         name = model or _save_random_model(Path(scratch))
-        on_cpu, *on_gpu = (
-            score(SENTENCE, load_model(name, device=device), ["text", 2])["surprisal"]
-            for device in filter(None, ["cpu", find_gpu()])
-        )
+        on_cpu, *on_gpu = (_score(name, device) for device in filter(None, ["cpu", find_gpu()]))
     tried = model or "a small random model"
     if not on_gpu:
         return f"{tried} scored a sentence on the CPU"
@@ -60,11 +60,16 @@ def compare_with_cpu(model: str | None) -> str:
     return finding
 
 
-def _save_random_model(folder: Path) -> str:
-    import torch
-    import transformers
-    from tokenizers import pre_tokenizers
+def _score(name: str, device: str) -> pd.Series:
+    """Score the sentence whole and with a short context, which takes other shortcuts."""
+    _, entry = model_entry(name)
+    model = load_model(entry["id"], entry.get("revision"), device=device)
+    scoring = as_trained(Scoring.parse({"context": ["text", 2]}), entry["id"])
+    scored = model.score([text_from_string(SENTENCE)], scoring).values()
+    return pd.concat([scores.table["surprisal"] for scores in scored], ignore_index=True)
 
+
+def _save_random_model(folder: Path) -> str:
     alphabet = ["<|endoftext|>", *sorted(pre_tokenizers.ByteLevel.alphabet())]
     vocabulary = {token: at for at, token in enumerate(alphabet)}
     transformers.GPT2Tokenizer(vocab=vocabulary, merges=[]).save_pretrained(folder)
