@@ -19,7 +19,9 @@ def needs(cli, tmp_path, monkeypatch):
         (tmp_path / "params.yaml").write_text(study, "utf-8")
         code, out, error = cli("plan")
         assert code == 0, error
-        return re.findall(r"^Needed: .*|.*\(no address\)$", out, re.M)
+        found = re.findall(r"^Needed: .*|.*\(no address\)$", out, re.M)
+        # Goldfish's address is its id on the hub, which cannot be looked up while offline.
+        return [line for line in found if "Cannot get the model 'goldfish-models/" not in line]
 
     return planned
 

@@ -18,9 +18,11 @@ def members(**changes):
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "studies").glob("*.yaml")), ids=lambda p: p.stem)
-def test_every_study_plans(path):
-    is_full = path.stem.endswith("-full")  # which need licensed corpora and large models
-    plan = make_plan(path, needs=[] if is_full else None)
+def test_every_study_plans(path, monkeypatch):
+    # These need licensed corpora, or models whose revisions only the hub can give.
+    has_needs = path.stem.endswith("-full") or path.stem == "multilingual"
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    plan = make_plan(path, needs=[] if has_needs else None)
     assert plan.track.name == path.stem
     assert len(set(plan.track.results)) == len(plan.track.results) > 0
 

@@ -92,7 +92,10 @@ def test_plan_gives_the_reason_for_every_cell_that_an_upgrade_makes_stale(releas
         *(f"prepare/{name}" for name in ("table", "meco_readers", "dundee", "bccwj_eyetrack")),
         "fit/mixed",
     }, "expect another method's cells in these tests too"
-    reasons = {name: f"method: {ids[0]['reason']}" for name, ids in changed.items()}
+    reasons = {
+        name: "method: " + "; ".join(step["reason"] for step in ids)
+        for name, ids in changed.items()
+    }
     root = shutil.copytree(released.root, tmp_path / "project")
     project = Project(root, released.mirror, {"PYTHONPATH": str(ROOT / "src")})
     assert by_method(project) == {("prepare@toy", "en"): reasons["prepare/table"]}

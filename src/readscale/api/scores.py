@@ -128,6 +128,8 @@ def score_words(
     scoring: Scoring,
 ) -> pd.DataFrame:
     """`score` for texts that are already split, whose words have the text and position `keys`."""
+    from readscale.scoring.loading import load_model
+
     words = keys.assign(word=[word for text in texts for word in text.words])
     plain = Variant().model_dump() | {"boundary_correction": scoring.boundary_correction[0]}
     axes = [key for key in plain if key == "context" or getattr(scoring, key) != (plain[key],)]
@@ -142,7 +144,7 @@ def score_words(
     commits = {revision: hub.resolve_revision(model, revision) for revision in revisions}
     parts, records, weights, used = [], [], {}, []
     for revision in commits or [""]:
-        in_use = last_model.using(model, commits.get(revision), scoring.dtype, device)
+        in_use = last_model.using(load_model, model, commits.get(revision), scoring.dtype, device)
         with nullcontext(held) if held else in_use as loaded:
             used.append(loaded.revision)
             weights[f"{model}@{revision}"] = loaded.weights_digest

@@ -4,7 +4,7 @@ Only one is kept. Importing this does not import torch.
 """
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -16,13 +16,13 @@ _in_use = threading.RLock()
 
 
 @contextmanager
-def using(name: str, revision: str | None, dtype: Dtype, device: Any = "auto") -> Iterator[Any]:
-    """Yield the model. It is loaded only if it is not the one kept, or its files have changed."""
-    from readscale.scoring.loading import load_model
-
+def using(
+    load: Callable[..., Any], name: str, revision: str | None, dtype: Dtype, device: Any = "auto"
+) -> Iterator[Any]:
+    """Yield the model, and `load` it only if another is kept or its files have changed."""
     with _in_use:
         if (name, hub.revision_on_disk(name, revision), dtype, str(device)) not in _kept:
-            model = load_model(name, revision, dtype, device)  # this releases the kept model
+            model = load(name, revision, dtype, device)  # this releases the kept model
             _kept[name, model.revision, dtype, str(device)] = model
         yield next(iter(_kept.values()))
 

@@ -44,6 +44,8 @@ def downloads(source: Source, cell: ScoreCell) -> list[hub.HubModel]:
 def compute(
     source: Source, cells: Sequence[ScoreCell], inputs: Inputs
 ) -> Iterator[Computed[ScoreCell]]:
+    from readscale.scoring.loading import load_model  # only now, as torch takes seconds
+
     name = cells[0].model
     folder = folders.model_folder(cells[0].family, cells[0].language, name)
     place = folder.as_posix() if isinstance(source, Trained) else source.id
@@ -54,7 +56,7 @@ def compute(
     if name in inputs.models:
         yield from _score(inputs.models[name], place, source, cells, inputs)
     else:
-        with last_model.using(place, revision, source.scoring.dtype) as model:
+        with last_model.using(load_model, place, revision, source.scoring.dtype) as model:
             yield from _score(model, place, source, cells, inputs)
 
 
