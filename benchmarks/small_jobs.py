@@ -13,7 +13,8 @@ import torch
 import transformers
 from harness import corpus_words, run_in
 from minicons.scorer import IncrementalLMScorer
-from scoring_speed import their_texts
+from products import best_product_rate
+from scoring_speed import note_products, their_texts
 from verdicts import check, finish, note, race, seconds
 
 import readscale
@@ -46,15 +47,17 @@ def separate_sentences() -> list[list[str]]:
     """Give distinct sentences: those of Natural Stories, and then of other English corpora."""
     corpora = map(corpus_words, ["natural_stories", "brown_means", "provo_means", "ucl"])
     grouped = (words.groupby(["text", "sentence"], sort=False)["word"] for words in corpora)
-    distinct = dict.fromkeys(tuple(words) for groups in grouped for _, words in groups)
-    return list(map(list, islice(distinct, SENTENCES)))
+    distinct = dict.fromkeys(" ".join(words) for groups in grouped for _, words in groups)
+    # Some of a corpus's regions hold two words, which both tools score separately.
+    return [sentence.split() for sentence in islice(distinct, SENTENCES)]
 
 
 def ours(sentences: list[list[str]]) -> np.ndarray:
     return readscale.score([" ".join(words) for words in sentences], MODEL)["surprisal"].to_numpy()
 
 
-def compare(label: str, sentences: list[list[str]], work: dict, target: float, rounds: int) -> None:
+def compare(label: str, sentences: list[list[str]], work: dict, goal: float, rounds: int) -> float:
+    """Time both tools, check that their scores agree, and return our seconds."""
     scores = {}
     times = race({who: lambda who=who: scores.update({who: work[who]()}) for who in work}, rounds)
     # minicons does not correct a sentence's first word.
@@ -62,8 +65,9 @@ def compare(label: str, sentences: list[list[str]], work: dict, target: float, r
     difference = np.delete(np.abs(scores["ours"] - scores["theirs"]), first_words).max()
     ratio = times["theirs"] / times["ours"]
     finding = f"{times['ours']:.2f} s against {times['theirs']:.2f} s, {ratio:.1f}×"
-    check(label, f"{finding} (at least {target}×)", ratio >= target)
+    check(label, f"{finding} (at least {goal}×)", ratio >= goal)
     check(f"{label}, equal scores", f"within {difference:.5f} bits", difference < TOLERATED_BITS)
+    return times["ours"]
 
 
 def time_sentences() -> None:
@@ -76,7 +80,7 @@ def time_sentences() -> None:
         "ours": lambda: np.concatenate([ours([words]) for words in short]),
         "theirs": partial(their_texts, peer, short, 1),
     }
-    compare(f"{len(short)} calls of one short sentence", short, single, target=1, rounds=3)
+    compare(f"{len(short)} calls of one short sentence", short, single, goal=1, rounds=3)
 
     # Sorted by length, so that minicons spends little on padding.
     sentences.sort(key=lambda words: len(peer.tokenizer.encode(" ".join(words))))
@@ -86,7 +90,9 @@ def time_sentences() -> None:
         "ours": partial(ours, sentences),
         "theirs": partial(their_texts, peer, sentences, batch),
     }
-    compare(f"{len(sentences):,} sentences, against batches of {batch}", sentences, work, 2.5, 1)
+    label = f"{len(sentences):,} sentences, against batches of {batch}"
+    taken = compare(label, sentences, work, goal=2.5, rounds=1)
+    note_products(work["ours"], taken, best_product_rate())
 
 
 def time_evaluate() -> None:
