@@ -67,7 +67,7 @@ def test_init_overwrites_nothing(cli, tmp_path):
     (tmp_path / "params.yaml").write_text("mine")
     status, _, message = cli("init", tmp_path)
     assert (status, "already has params.yaml" in message) == (1, True)
-    assert "Choices: context" in cli("init", tmp_path / "new", "--study", "typo")[2]
+    assert ", quickstart, " in cli("init", tmp_path / "new", "--study", "typo")[2]
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
