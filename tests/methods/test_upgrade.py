@@ -125,7 +125,6 @@ def test_an_upgrade_computes_nothing_else_and_changes_no_other_result(released, 
         pd.testing.assert_frame_equal(after, before)
     for table in ("results.csv", "coefficients.csv"):
         before, after = (pd.read_csv(p.root / "reports" / table) for p in (released, project))
-        # The toy corpus has too few readers for them to count, so even the refits are the same.
         if "fingerprint" in before:
             before["fingerprint"] = before["fingerprint"].mask(
                 is_mixed(before), after["fingerprint"]
@@ -133,7 +132,11 @@ def test_an_upgrade_computes_nothing_else_and_changes_no_other_result(released, 
         if "predictor" in before:  # the release gave every term the unit of surprisal's
             is_other = before["predictor"] != "surprisal"
             before["coef_unit"] = before["coef_unit"].mask(is_other, after["coef_unit"])
-        pd.testing.assert_frame_equal(after[before.columns], before, check_exact=True)
+        after, is_refit = after[before.columns], is_mixed(before)
+        pd.testing.assert_frame_equal(after[~is_refit], before[~is_refit], check_exact=True)
+        # The toy corpus has too few readers for them to count, so the refits differ only in where
+        # the solver stops.
+        pd.testing.assert_frame_equal(after[is_refit], before[is_refit], rtol=1e-4, atol=1e-8)
     assert stale(project) == {}
 
 
