@@ -67,7 +67,8 @@ def test_init_overwrites_nothing(cli, tmp_path):
     (tmp_path / "params.yaml").write_text("mine")
     status, _, message = cli("init", tmp_path)
     assert (status, "already has params.yaml" in message) == (1, True)
-    assert ", quickstart, " in cli("init", tmp_path / "new", "--study", "typo")[2]
+    refusal = cli("init", tmp_path / "new", "--study", "typo")[2]
+    assert "Choices: checkpoints-full, context" in refusal
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
