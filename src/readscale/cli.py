@@ -40,6 +40,7 @@ def options(
 
 def main() -> None:
     show_warnings_plainly()
+    gc.set_threshold(100_000)  # by default, Python searches the libraries' objects far too often
     atexit.register(gc.freeze)  # a last search for garbage would take up to half a second
     try:
         app()

@@ -163,7 +163,7 @@ def test_a_fit_that_fails_does_not_turn_a_contrast_round(monkeypatch):
         return replace(found, metrics={"n_rows": 1}) if len(calls) == 1 else found
 
     calls = []
-    monkeypatch.setattr("readscale.pipeline.stages.fit.evaluate", failing)
+    monkeypatch.setattr("readscale.pipeline.stages.fit.computing.evaluate", failing)
     table = planted_table(lambda words: 8 * words["true"], readers=4)
     linear = shain(formula="length + predictors", forms=["prob", "surp_1"], lags=1)
     found = run_to_findings(study_of(table, {"true": None, "near": None}, **linear))

@@ -20,7 +20,7 @@ from readscale.corpora.sources import Source, fetch
 from readscale.errors import without_credentials
 from readscale.pipeline import folders, locks
 from readscale.pipeline.stage import Runner
-from readscale.pipeline.stages import fit
+from readscale.pipeline.stages.fit import computing
 from readscale.pipeline.stored_inputs import StoredInputs
 from readscale.tracking.connection import connect
 
@@ -54,11 +54,11 @@ def test_a_model_that_fails_costs_no_other(study, cli, tiny, tmp_path):
 
 
 def test_an_unforeseen_error_in_one_fit_is_listed_and_traced(study, cli, monkeypatch):
-    def compute(one, baselines, real=fit._compute):
+    def compute(one, baselines, real=computing._compute):
         return 1 / 0 if one.member.model == "a" else real(one, baselines)
 
     with monkeypatch.context() as patch:
-        patch.setattr(fit, "_compute", compute)
+        patch.setattr(computing, "_compute", compute)
         said = stages(cli, "plan", "prepare@toy", "score@tiny", "fit@toy")[2]
     assert "- toy en gaze | a (tiny) | context text | adjusted: ZeroDivisionError" in said
     assert "1 / 0" in Path(said.split()[-1]).read_text()

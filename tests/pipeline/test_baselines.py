@@ -11,7 +11,7 @@ from toy_corpus import interest_areas
 
 import readscale
 from readscale.pipeline import folders, methods
-from readscale.pipeline.stages import fit as stage
+from readscale.pipeline.stages.fit import computing
 from readscale.pipeline.store import TABLES
 
 MIXED = {"rows": "readers", "lags": 0, "folds": None}
@@ -35,8 +35,10 @@ def in_empty_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def fitted(monkeypatch):
     """List the formula of each baseline that is fitted."""
-    formulas, real = [], stage.regress
-    monkeypatch.setattr(stage, "regress", lambda *given: formulas.append(given[0]) or real(*given))
+    formulas, real = [], computing.regress
+    monkeypatch.setattr(
+        computing, "regress", lambda *given: formulas.append(given[0]) or real(*given)
+    )
     return formulas
 
 

@@ -14,7 +14,7 @@ from toy_corpus import interest_areas
 import readscale
 from readscale import ReadscaleError, ReadscaleWarning
 from readscale.config.catalogue import read_yaml
-from readscale.pipeline.stages import fit
+from readscale.pipeline.stages.fit import computing
 from readscale.scoring.scorer import TokenScorer
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
@@ -169,8 +169,10 @@ def test_recompute_takes_no_baseline_from_the_store(project, cli, monkeypatch):
         protocols={"own": {"rows": "readers", "folds": 2, "formula": "predictors + (1 | reader)"}}
     )
     compute()
-    fitted, real = [], fit.regress
-    monkeypatch.setattr(fit, "regress", lambda *arguments: fitted.append(1) or real(*arguments))
+    fitted, real = [], computing.regress
+    monkeypatch.setattr(
+        computing, "regress", lambda *arguments: fitted.append(1) or real(*arguments)
+    )
     assert (cli("recompute", "fit@", "small")[0], len(fitted)) == (0, 1)
 
 

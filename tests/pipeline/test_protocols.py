@@ -16,7 +16,7 @@ from toy_corpus import TIME_COLUMNS, interest_areas, publish
 import readscale
 from readscale import ReadscaleError, ReadscaleWarning
 from readscale.pipeline import folders
-from readscale.pipeline.stages import fit
+from readscale.pipeline.stages.fit import computing
 from readscale.pipeline.store import TABLES
 
 GAZE = TIME_COLUMNS[1]
@@ -140,8 +140,10 @@ def test_a_users_mixed_model_in_folds(run, areas, tiny):
 
 
 def test_the_baseline_is_fitted_once_for_all_models(run, areas, monkeypatch):
-    fitted, real = [], fit.regress
-    monkeypatch.setattr(fit, "regress", lambda *given: fitted.append(given[0]) or real(*given))
+    fitted, real = [], computing.regress
+    monkeypatch.setattr(
+        computing, "regress", lambda *given: fitted.append(given[0]) or real(*given)
+    )
     results = run(areas, ("a", "b", "c"), devarda2023={})
     assert len(fitted) == 1
     assert (results["baseline_loglik"].nunique(), results["dll"].nunique()) == (1, 3)

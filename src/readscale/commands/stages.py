@@ -1,6 +1,5 @@
 """The hidden command that dvc.yaml and the Makefile run."""
 
-import gc
 from importlib import import_module
 from typing import Annotated
 
@@ -19,9 +18,6 @@ def stage(name: str, corpus_or_family: Annotated[str, typer.Argument()] = "") ->
 
     if name not in (names := ["validate", "plan", *SPECS]):
         raise invalid_choice("stage", name, names)
-    if name in ("plan", "track", "compare"):
-        # These make very many small objects, which Python would go through too often.
-        gc.set_threshold(100_000)
     module = import_module(f"readscale.pipeline.stages.{name if name in SPECS else 'plan'}")
     if name == "validate":
         module.validate()

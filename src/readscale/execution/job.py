@@ -9,10 +9,7 @@ import pickle
 import subprocess
 import sys
 import tempfile
-import threading
-import time
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -20,6 +17,7 @@ from pathlib import Path
 from readscale.console import show_warnings_plainly
 from readscale.errors import FULL_DISK, is_full_disk
 from readscale.execution.failures import Failure, attempt, collecting
+from readscale.execution.processes import end_with
 
 OTHER_VERSION = (
     "The worker has another version of readscale. Install the same version on every machine."
@@ -96,22 +94,8 @@ def package_digest() -> str:
     return sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
 
 
-def _end_with_the_worker(pid: int) -> None:
-    """End this process as soon as the worker that started it has ended.
-
-    Poll the worker, because waiting on a pipe from it makes NumPy's import hang on Windows.
-    """
-    import psutil
-
-    with suppress(psutil.NoSuchProcess):
-        worker = psutil.Process(pid)
-        while worker.is_running() and worker.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(0.2)
-    os._exit(1)
-
-
 def _main(sent: Path, answer: Path, worker: int) -> None:
-    threading.Thread(target=_end_with_the_worker, args=[worker], daemon=True).start()
+    end_with(worker)
     show_warnings_plainly()
     order: Order = pickle.loads(sent.read_bytes())
     with collecting() as failures:

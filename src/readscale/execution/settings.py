@@ -12,9 +12,9 @@ from readscale.schema import Schema
 
 class Executor(Schema):
     executor: Literal["serial", "local", "scheduler", "slurm"] = "serial"
-    """Where jobs run. `serial` runs them in the stage's own process, and `local` in several
-    processes on this machine. `scheduler` uses a Dask scheduler that is already running, and
-    `slurm` submits them to Slurm.
+    """Where jobs run. `serial` runs them one after another, and `local` several at once on this
+    machine. `scheduler` uses a Dask scheduler that is already running, and `slurm` submits them to
+    Slurm.
     """
     workers: PositiveInt = 2
     """The number of jobs that run at once. Set it with `scheduler` too, since it decides how finely

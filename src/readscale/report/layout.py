@@ -9,11 +9,12 @@ from typing import Any
 
 import altair as alt
 import pandas as pd
+from altair.utils.schemapi import debug_mode
 
 from readscale.errors import warn
 from readscale.figure_settings import POINTS, FigureSettings, Style, is_called
 from readscale.languages import LANGUAGE_NAMES
-from readscale.report.render import width_of
+from readscale.report.render import as_json, width_of
 from readscale.report.style import COLOURS, LETTER_WIDTH, SHAPES, Figure, Pen
 from readscale.results import ONLY_FAMILY
 
@@ -60,6 +61,13 @@ def chart_of(figure: Figure, style: Style) -> Any:
             "shorter `labels` or a smaller `font_size`."
         )
     return chart
+
+
+def page_charts(styled: tuple[Figure, Style]) -> list[dict[str, Any]]:
+    """Give a figure as Vega-Lite, for a desk and for a phone."""
+    # Altair would check each part of a chart as it is made, which takes most of the time.
+    with debug_mode(False):
+        return [as_json(draw(*styled)) for draw in (chart_of, chart_for_phone)]
 
 
 def chart_for_phone(figure: Figure, style: Style) -> Any:

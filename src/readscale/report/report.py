@@ -13,6 +13,7 @@ from readscale.analyses.differences import DETECTABLE
 from readscale.analyses.settings import NEEDS
 from readscale.console import progress, say
 from readscale.errors import ReadscaleError, invalid_choice, warn
+from readscale.execution.processes import in_processes
 from readscale.figure_settings import FigureSettings, Style, is_called
 from readscale.guard import report_folder
 from readscale.regression.details import notes_of
@@ -148,12 +149,10 @@ class Report:
 
         The pipeline passes `draw`, which gives a chart's images and may reuse earlier ones.
         """
-        from altair.utils.schemapi import debug_mode
-
-        from readscale.report.layout import chart_for_phone, chart_of, shown_points, unused_settings
+        from readscale.report.layout import page_charts, shown_points, unused_settings
         from readscale.report.page import write_page
         from readscale.report.paper.files import paper_files
-        from readscale.report.render import as_json, render
+        from readscale.report.render import render
 
         files: dict[str, str | bytes] = {
             "results.csv": to_csv(self._results),
@@ -167,17 +166,18 @@ class Report:
         for problem in unused_settings(self._settings, self._figures):
             warn(f"figures: {problem}")
         charts, saved = {}, self._saved_as_images()
-        # Altair would check each part of a chart as it is made, which takes most of the time.
-        with progress("Drawing") as advance, debug_mode(False):
-            for done, figure in enumerate(self._figures, 1):
-                style = self._settings.style_of(figure.name)
-                chart = as_json(chart_of(figure, style))
-                charts[figure.name] = [chart, as_json(chart_for_phone(figure, style))]
-                images = (draw or render)(chart, bool(style.width)) if figure.name in saved else {}
+        styled = [(figure, self._settings.style_of(figure.name)) for figure in self._figures]
+        spread = in_processes if len(styled) > MOST_SAVED else map
+        with progress("Drawing") as advance:
+            for (figure, style), both in zip(styled, spread(page_charts, styled), strict=True):
+                charts[figure.name] = both
+                images = (
+                    (draw or render)(both[0], bool(style.width)) if figure.name in saved else {}
+                )
                 for suffix, image in images.items():
                     files[f"figures/{suffix}/{figure.name}.{suffix}"] = image
                 files[f"figures/data/{figure.name}.csv"] = to_csv(shown_points(figure, style))
-                advance(done / len(self._figures))
+                advance(len(charts) / len(styled))
         figures = [*self._main, *(f for f in self._figures if all(f is not m for m in self._main))]
         parts = self._study, self._summaries, self._results, self.findings
         return files | {"index.html": write_page(*parts, figures, charts, list(files), self._runs)}

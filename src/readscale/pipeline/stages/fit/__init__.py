@@ -6,7 +6,6 @@ from pathlib import Path
 
 from readscale.console import progress
 from readscale.errors import warn
-from readscale.execution.failures import attempt
 from readscale.labels import Label
 from readscale.pipeline import folders
 from readscale.pipeline.artifacts import Artifact, origin_of
@@ -14,15 +13,10 @@ from readscale.pipeline.fingerprints import digest, table_digest
 from readscale.pipeline.inputs import Inputs
 from readscale.pipeline.specs import FitSpec
 from readscale.pipeline.stage import Computed, Stage, run_stage, say_counts
-from readscale.pipeline.stages.fit.baselines import Baselines
+from readscale.pipeline.stages.fit.computing import compute_fits
 from readscale.pipeline.stages.fit.planner import Fit, Planner
-from readscale.pipeline.stages.fit.record import make_record
 from readscale.pipeline.stored_inputs import StoredInputs
-from readscale.regression.evaluation import Regress, evaluate, regress
 from readscale.regression.rows import TOLERATED_LOSS
-from readscale.stats.threads import one_thread
-
-FEW_ROWS = 20_000
 
 
 def run(spec: FitSpec) -> None:
@@ -87,14 +81,11 @@ class FitStage(Stage[FitSpec, Path]):
         return {f"{self.label(keys[0])} and {len(keys) - 1} more": keys for keys in batches}
 
     def compute(self, batch: Sequence[Path]) -> Iterator[Computed[Path]]:
+        groups = [list(map(self.fit, keys)) for keys in self._by_observations(batch)]
         with progress(f"Fitting {self.spec.name}") as advance:
-            done = 0
-            for group in self._by_observations(batch):
-                baselines = Baselines(regress, self.fit(group[0]).shared, self.inputs.may_reuse)
-                for key in group:
-                    with attempt(self.label(key)):
-                        yield _compute(self.fit(key), baselines.regress)
-                    advance((done := done + 1) / len(batch))
+            for done, computed in enumerate(compute_fits(groups, self.inputs.may_reuse), 1):
+                yield computed
+                advance(done / len(batch))
 
     def warn_of_those_apart(self) -> None:
         fits = map(self.fit, self._members)
@@ -107,12 +98,3 @@ class FitStage(Stage[FitSpec, Path]):
         for key in keys:
             groups.setdefault(id(self.fit(key).observations), []).append(key)
         return list(groups.values())
-
-
-def _compute(fit: Fit, regress_baseline: Regress) -> Computed[Path]:
-    given = (fit.observations, fit.predictors, fit.selection, fit.protocol)
-    with one_thread(if_small=len(fit.observations.table) < FEW_ROWS):
-        evaluation = evaluate(*given, regress_baseline, fit.scores.table["surprisal"])
-    for label in evaluation.labels:
-        warn(f"{fit.name} {label}, and has no ΔLL.")
-    return fit.path, evaluation.rows, make_record(fit, evaluation)
