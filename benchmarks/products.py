@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from verdicts import seconds
 
+from readscale.models import onednn
 from readscale.scoring import kernels
 
 
@@ -21,7 +22,7 @@ def best_product_rate(dtype: torch.dtype = torch.float32, device: str = "cpu") -
     for rows, inner, columns in ((1024, 768, 3072), (2048, 2048, 2048), (512, 1024, 1024)):
         x, weight = torch.randn(rows, inner), torch.randn(columns, inner)
         products = [partial(torch.mm, x, weight.T), partial(np.matmul, x.numpy(), weight.numpy().T)]
-        if kernels.suits_onednn(weight):
+        if onednn.suits(weight):
             products.insert(0, partial(kernels.PackedLinear(weight, None), x))
         if dtype != torch.float32:
             products = [partial(torch.mm, x.to(dtype), weight.to(dtype).T)]

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from products import best_product_rate
 from verdicts import check, finish, note, race, seconds
 
-from readscale.scoring import kernels, white_space
+from readscale.models import onednn, white_space
 from readscale.scoring.loading import load_model
 from readscale.scoring.scorer import TokenScorer
 from readscale.scoring.settings import Scoring
@@ -76,15 +76,15 @@ def note_products(work: Callable[[], object], elapsed: float, best_rate: float) 
 
     The products inside attention are not counted.
     """
-    real, operations = kernels.linear, []
+    real, operations = onednn.linear, []
 
     def counted(
-        inputs: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None
+        inputs: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None = None
     ) -> torch.Tensor:
         operations.append(2 * inputs.numel() * weight.shape[0])
         return real(inputs, weight, bias)
 
-    with patch.object(kernels, "linear", counted):
+    with patch.object(onednn, "linear", counted):
         work()
     rate = sum(operations) / elapsed / 1e9
     note(f"{rate:.0f} GFLOP/s, which is {rate / best_rate:.0%} of the best rate")

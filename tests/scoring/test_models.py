@@ -14,7 +14,8 @@ from tiny_models import LAYERS
 
 import readscale
 from readscale import ReadscaleError
-from readscale.scoring import kernels, probe_records
+from readscale.models import onednn
+from readscale.scoring import probe_records
 from readscale.scoring.loading import load_model
 from readscale.scoring.network import Network
 
@@ -61,7 +62,7 @@ def test_a_model_whose_forward_pass_touches_its_layers_weights(tiny, architectur
     """RWKV rescales some weights in its first pass, and Mamba reads one in every pass."""
     network = assert_matches_plain_pass(tiny(architecture))
     assert network.tree_size == 0
-    if kernels.suits_onednn(torch.ones(1)):  # or else no layer is replaced
+    if onednn.suits(torch.ones(1)):  # or else no layer is replaced
         assert network.fast == is_fast
 
 

@@ -43,7 +43,7 @@ def weights(folder):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_gradient_is_autograds(text, kind, monkeypatch):
-    monkeypatch.setattr("readscale.training.networks.CPU_LOGITS", 1)
+    monkeypatch.setattr("readscale.training.networks.CPU_LOGIT_BYTES", 1)
     trainee = build(NeuralRecipe(kind=kind, updates=1, **SMALL), text, torch.device("cpu"))
     blocks = torch.randint(320, (20, 33))
     logits = trainee.states(blocks[:, :-1]) @ trainee.embeddings.T

@@ -59,7 +59,7 @@ WORDS = ("text.py", "languages.py")
 TRAINING = ("pipeline/stages/train", "training", "models", *WORDS)
 NGRAM = ("training/kneser_ney.py", "models/ngram.py")
 PCFG = ("training/grammar.py", "models/pcfg")
-NEURAL = ("training/neural.py", "training/networks.py", "models/lstm.py")
+NEURAL = ("training/neural.py", "training/networks.py", "models/lstm.py", "models/onednn.py")
 EXTERNAL_SCORES = ("pipeline/stages/score", "external_scores", "corpora", *WORDS)
 
 METHODS = {
@@ -87,7 +87,11 @@ METHODS = {
         TRAINING,
         without=NGRAM + PCFG,
         first_id="30edc175a13c4aedd974f276c55ff1f3",
-        changes={2: Change("on a GPU, an LSTM now trains in float32", _is_lstm_in_half_precision)},
+        changes={
+            2: Change("on a GPU, an LSTM now trains in float32", _is_lstm_in_half_precision),
+            # Models already differ in this way between machines, so all stored ones are kept.
+            3: Change("the output layer's gradient is rounded in another order", lambda _: False),
+        },
     ),
     "score/model": Method(
         ("pipeline/stages/score", "scoring", "models", *WORDS),

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from readscale.scoring import kernels
+from readscale.models import onednn
 from readscale.scoring.tokenizer import CLASSES, ENDS_TEXT, OTHER_WHITE_SPACE, SPACE
 
 # Columns of a summary, all in bits: the target's surprisal, the surprisal of a word boundary and
@@ -78,7 +78,7 @@ class _Sums:
                 earlier = so_far * (order * shift).exp()
                 self.by_order[order] = earlier + (order * scaled).exp_().sum(dim=1)
         self.total = self.total * rescale + weights.sum(dim=1)
-        self.by_class = self.by_class * rescale[:, None] + kernels.linear(weights, members, None)
+        self.by_class = self.by_class * rescale[:, None] + onednn.linear(weights, members)
 
     def finish(self, rows: Tensor, target_logits: Tensor) -> Tensor:
         log_total, mass = self.total.log(), self.by_class

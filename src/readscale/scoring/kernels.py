@@ -1,13 +1,8 @@
-"""Replacements for a model's layers that do the same in less time or memory.
-
-torch sends matrix products to MKL, which on AMD processors runs at under half the rate of oneDNN,
-which torch also ships.
-"""
+"""Replacements for a model's layers that do the same in less time or memory."""
 
 import ctypes
 import mmap
 import os
-import platform
 from typing import Any
 
 import torch
@@ -15,6 +10,7 @@ from torch import Tensor, nn
 from transformers.activations import FastGELUActivation, NewGELUActivation
 from transformers.pytorch_utils import Conv1D
 
+from readscale.models import onednn
 from readscale.scoring.last_model import HAS_GLIBC
 
 TYPICAL_ROWS = 1024
@@ -23,21 +19,6 @@ TYPICAL_ROWS = 1024
 # ones, so memory would grow with the text. Both read their limit on first use.
 for _limit in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
     os.environ.setdefault(_limit, "32")
-
-
-def suits_onednn(weight: Tensor) -> bool:
-    return (
-        weight.device.type == "cpu"
-        and weight.dtype == torch.float32
-        and platform.machine().lower() in ("x86_64", "amd64")
-        and torch.backends.mkldnn.is_available()
-    )
-
-
-def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
-    if suits_onednn(weight):
-        return torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
-    return nn.functional.linear(inputs, weight, bias)
 
 
 class PackedLinear(nn.Module):
@@ -49,7 +30,7 @@ class PackedLinear(nn.Module):
         self.offset = None if bias is None else bias.detach()
 
     def forward(self, inputs: Tensor) -> Tensor:
-        return linear(inputs, self.packed, self.offset)
+        return onednn.linear(inputs, self.packed, self.offset)
 
 
 class FusedAttention(nn.Module):
@@ -87,7 +68,7 @@ def use_fast_kernels(body: nn.Module) -> None:
             setattr(body, name, FusedAttention(layer))
         elif type(layer) in (nn.Linear, Conv1D):
             weight, bias = layer.get_parameter("weight").detach(), getattr(layer, "bias", None)
-            if suits_onednn(weight):
+            if onednn.suits(weight):
                 by_output = _transposed(weight) if type(layer) is Conv1D else weight
                 setattr(body, name, PackedLinear(by_output, bias))
                 _discard(weight)

@@ -12,7 +12,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from readscale.scoring import kernels
+from readscale.models import onednn
 from readscale.scoring.packing import Row
 from readscale.scoring.settings import LAST_LAYER
 from readscale.scoring.tensor_cores import SplitLinear
@@ -97,7 +97,7 @@ def _in_chunks(head: Any, states: Tensor, size: int) -> Iterator[Tensor]:
     for start in range(0, len(head.weight), size):
         chunk = slice(start, start + size)
         bias = None if head.bias is None else head.bias[chunk].float()
-        yield kernels.linear(states, head.weight[chunk].float(), bias)
+        yield onednn.linear(states, head.weight[chunk].float(), bias)
 
 
 def padded(rows: Sequence[list[int]]) -> Tensor:

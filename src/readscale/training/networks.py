@@ -9,14 +9,15 @@ import torch
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
+from readscale.models import onednn
 from readscale.models.config import write_config
 from readscale.models.lstm import LSTM
 from readscale.training.recipe import NeuralRecipe
 from readscale.training.tokenised import BOUNDARY, BREAK, TokenisedText
 
-# How many logits are computed at once. On a CPU, they stay in the processor's cache until their
-# gradient has been taken.
-CPU_LOGITS, ACCELERATOR_LOGITS = 1 << 20, 1 << 28
+# The room for the logits that are computed at once. On a CPU, they stay in the processor's cache
+# until their gradient has been taken.
+CPU_LOGIT_BYTES, ACCELERATOR_LOGIT_BYTES = 1 << 23, 1 << 29
 
 
 @dataclass(frozen=True)
@@ -105,21 +106,23 @@ def add_gradients(trainee: Trainee, blocks: Tensor, dtype: torch.dtype, scale: f
     with torch.autocast(blocks.device.type, dtype, enabled=dtype != torch.float32):
         states = trainee.states(blocks[:, :-1]).flatten(0, 1)
     weight, targets = trainee.embeddings.detach().to(dtype), blocks[:, 1:].flatten()
-    rows = max(256, (CPU_LOGITS if blocks.is_cpu else ACCELERATOR_LOGITS) // len(weight))
+    room = CPU_LOGIT_BYTES if blocks.is_cpu else ACCELERATOR_LOGIT_BYTES
+    rows = max(256, room // (len(weight) * dtype.itemsize))
     to_weight, to_states, nats = trainee.embeddings.new_zeros(weight.T.shape), [], []
     for part, part_targets in zip(
         states.detach().to(dtype).split(rows), targets.split(rows), strict=True
     ):
-        errors = torch.mm(part, weight.T).softmax(dim=1)
+        errors = onednn.linear(part, weight)
+        torch.softmax(errors, dim=1, out=errors)
         # In bfloat16, `gather` and `scatter_` would each copy the whole table.
         places = torch.arange(len(part), device=part.device), part_targets
         right = errors[places]
         errors[places] = right - 1
         nats.append(-right.float().log().sum())
-        to_states.append(torch.mm(errors, weight))
-        to_weight += torch.mm(part.T, errors)
+        to_states.append(onednn.linear(errors, weight.T))
+        to_weight.add_(onednn.linear(part.T, errors.T), alpha=scale)
+        del errors  # so that the next table takes its memory, since fresh pages are slow
     torch.autograd.backward(
-        [states, trainee.embeddings],
-        [torch.cat(to_states).to(states.dtype) * scale, to_weight.T * scale],
+        [states, trainee.embeddings], [torch.cat(to_states).to(states.dtype) * scale, to_weight.T]
     )
     return torch.stack(nats).sum() * scale
