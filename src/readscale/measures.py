@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 # The label of a result whose response is 0 or 1, and the unit of its coefficients.
 BINOMIAL, LOG_ODDS = "binomial", "log odds"
+MILLISECONDS = {"s": 1000, "us": 0.001}  # in each of the other units that a table may use
 
 
 @dataclass(frozen=True)

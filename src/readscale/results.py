@@ -181,6 +181,17 @@ def marked_models(results: pd.DataFrame) -> pd.Series:
     return results["model"].mask(is_placebo(results), results["model"] + " (placebo)")
 
 
+def placebos_of(cells: pd.DataFrame, placebos: pd.DataFrame) -> pd.Series:
+    """Give the index of each cell's placebo: the strongest that has its data and baseline."""
+    if placebos.empty:
+        return pd.Series(None, cells.index, float)
+    keys = [*DATA, "frequency"]
+    fitted = placebos[is_plain(placebos) & placebos["dll"].notna()]
+    strongest = fitted.sort_values("dll_per_row", ascending=False, kind="stable")
+    strongest = strongest.drop_duplicates(keys)[keys].reset_index(names="placebo")
+    return cells[keys].merge(strongest, "left", keys)["placebo"].set_axis(cells.index)
+
+
 def has_papers_test(results: pd.DataFrame, name: str) -> bool:
     """Say whether the protocols of all these results ask for one of the papers' own tests."""
     column = f"p_papers_{name}"

@@ -18,7 +18,7 @@ from scipy import stats
 from readscale.analyses.seeds import seed_noise
 from readscale.labels import join_labels, split_labels
 from readscale.regression.design import ENOUGH_TEXTS
-from readscale.results import DATA, SETTINGS, is_plain
+from readscale.results import DATA, SETTINGS, is_plain, placebos_of
 from readscale.stats.inference import (
     ENOUGH_READERS,
     Estimate,
@@ -60,6 +60,10 @@ class Evidence:
     def distinct_fits(self) -> pd.DataFrame:
         """The `singles` without repeats. Scores that were published twice count once."""
         return self.singles.drop_duplicates([*DATA, *SETTINGS, "family", "dll", "ppl_word"])
+
+    @cached_property
+    def placebo_of_cells(self) -> pd.Series:
+        return placebos_of(self.attempted, self.placebos)
 
     def words(self, cell: Cell) -> pd.DataFrame:
         return self.corpus(cell["corpus"], cell["language"], "words")

@@ -4,7 +4,8 @@ The fitted curves are listed too, for the report to draw.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cache, partial
 from itertools import combinations
 from typing import Any
 
@@ -41,7 +42,7 @@ def find_forms(evidence: Evidence) -> Tables:
             keys["transform"] = cell["protocol.transform"]
             for name, curve in evidence.record(cell)["curves"].items():
                 tables[f"{name}s"] += [keys | row for row in pd.DataFrame(curve).to_dict("records")]
-        logliks = {cell["fingerprint"]: _logliks(evidence, cell) for _, cell in cells.iterrows()}
+        logliks = cache(partial(_logliks, evidence))
         datasets = list(groups(cells, ["dataset", *DATA]))
         for keys, group in [*datasets, *_pools(cells)]:
             tables["form_gains"] += _gains(evidence, keys, group)
@@ -74,12 +75,12 @@ def _named(results: pd.DataFrame) -> pd.DataFrame:
     return results.assign(model=distinct_names(results), dataset=dataset, at=results.index)
 
 
-def _logliks(evidence: Evidence, cell: pd.Series) -> np.ndarray:
+def _logliks(evidence: Evidence, at: Hashable) -> np.ndarray:
     """Give log-likelihoods as a table of rows × ensemble members.
 
     A fit that is not an ensemble has one column, which is relative to its baseline.
     """
-    rows = evidence.rows(cell)
+    rows = evidence.rows(evidence.attempted.loc[at])
     members = rows.filter(like="loglik_")
     return (rows[["dll"]] if members.empty else members).to_numpy()
 
@@ -155,7 +156,9 @@ def _total(evidence: Evidence, weighted: Sequence[tuple[pd.Series, float]]) -> E
     return total_over_strata([(sums["dll"], sums["n"]) for sums in summed], noise)
 
 
-def _contrast(evidence: Evidence, pairs: Pairs, logliks: dict[str, np.ndarray]) -> dict[str, Any]:
+def _contrast(
+    evidence: Evidence, pairs: Pairs, logliks: Callable[[Hashable], np.ndarray]
+) -> dict[str, Any]:
     one, other = pairs[0]
     # A fit contains another if it is a sum of forms, a pair of models, or the free form.
     holds = {*one["form"].split("+"), *one["model"].split("+")}
@@ -175,7 +178,7 @@ def _contrast(evidence: Evidence, pairs: Pairs, logliks: dict[str, np.ndarray]) 
     row |= range_of_models(cells)
     if has_papers_test(cells, "ensemble"):
         first, second = (
-            np.vstack([logliks[pair[at]["fingerprint"]] for pair in pairs]) for at in (0, 1)
+            np.vstack([logliks(pair[side]["at"]) for pair in pairs]) for side in (0, 1)
         )
         row["p_papers_ensemble"] = ensemble_test(first, second, is_nested)[1]
     return row

@@ -11,7 +11,7 @@ import pandas as pd
 
 from readscale.analyses.evidence import Cell, Evidence, Tables, as_row, groups, range_of_models
 from readscale.analyses.seeds import seed_noise, without_seeds
-from readscale.results import DATA, SETTINGS, is_plain
+from readscale.results import DATA, SETTINGS
 from readscale.stats.inference import ratio_over_clusters, widened
 
 # The seeds of one model agree in these, once `without_seeds` has named them.
@@ -35,21 +35,8 @@ def lead_over_placebo(evidence: Evidence, at: Hashable) -> dict[str, Any] | None
     return _over_placebo(evidence, _alike(cells, cells.loc[at], MODEL))
 
 
-def placebos_of(cells: pd.DataFrame, placebos: pd.DataFrame) -> pd.Series:
-    """Give the index of each cell's placebo: the strongest that has its data and baseline."""
-    if placebos.empty:
-        return pd.Series(np.nan, cells.index)
-    keys = [*DATA, "frequency"]
-    fitted = placebos[is_plain(placebos) & placebos["dll"].notna()]
-    strongest = fitted.sort_values("dll_per_row", ascending=False, kind="stable")
-    strongest = strongest.drop_duplicates(keys)[keys].reset_index(names="placebo")
-    return cells[keys].merge(strongest, "left", keys)["placebo"].set_axis(cells.index)
-
-
 def placebo_for(evidence: Evidence, cell: Cell) -> Cell | None:
-    if evidence.placebos.empty:
-        return None
-    at = placebos_of(evidence.attempted.loc[[cell.name]], evidence.placebos).item()
+    at = evidence.placebo_of_cells[cell.name]
     return None if pd.isna(at) else evidence.placebos.loc[at]
 
 

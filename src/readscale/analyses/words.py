@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,9 +25,9 @@ def find_words(evidence: Evidence, count: int, pairs: Pairs) -> Tables:
     names, tables = distinct_names(evidence.attempted), []
     fits = evidence.singles if pairs else evidence.distinct_fits
     _check_pairs(pairs, fits.assign(name=names[fits.index]))
-    for _, cells in groups(fits, [*DATA, "row_set"]):
+    for keys, cells in groups(fits, [*DATA, "row_set"]):
         lists = [
-            _largest_differences(evidence, cells.loc[list(pair)], names, count)
+            _largest_differences(evidence, keys, cells.loc[list(pair)], names, count)
             for pair in _paired_cells(cells, names, pairs)
         ]
         if lists:
@@ -63,7 +64,7 @@ def _paired_cells(
 
 
 def _largest_differences(
-    evidence: Evidence, pair: pd.DataFrame, names: pd.Series, count: int
+    evidence: Evidence, keys: dict[str, Any], pair: pd.DataFrame, names: pd.Series, count: int
 ) -> pd.DataFrame:
     """List the words that most favour each of two models. The index is that of the words."""
     cells = {"first": pair.iloc[0], "second": pair.iloc[1]}
@@ -71,8 +72,7 @@ def _largest_differences(
     gains = sums["dll"] - evidence.by_word(cells["second"])["dll"]
     largest = pd.concat([gains[gains < 0].nsmallest(count), gains[gains > 0].nlargest(count)])
 
-    about = {key: cells["first"][key] for key in (*DATA, "row_set")}
-    about["labels"] = all_labels(pair["labels"])
+    about = keys | {"labels": all_labels(pair["labels"])}
     about |= {role: names[cell.name] for role, cell in cells.items()}
     table = pd.DataFrame(about, largest.index).assign(
         favours=np.where(largest > 0, about["first"], about["second"]),

@@ -6,7 +6,7 @@ Each format is a module with a function `read(files, languages, layout) -> Corpu
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from readscale.measures import EYE_MEASURES, OUTCOMES, RECORDED
+from readscale.measures import EYE_MEASURES, MEASURES, OUTCOMES
 
 TABLE_SUFFIXES = (
     *("csv", "tsv", "txt", "dat", "xlsx", "xls", "ods", "parquet", "rda", "rdata", "rds", "gz"),
@@ -43,7 +43,7 @@ _TABLES = [f"*.{suffix}" for suffix in TABLE_SUFFIXES]
 FORMATS = {
     "table": Format(
         "readscale.corpora.tabular.corpus",
-        (*RECORDED, *OUTCOMES),
+        tuple(MEASURES),
         patterns=_TABLES,
         on_request=OUTCOMES,
     ),

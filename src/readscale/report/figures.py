@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from readscale.analyses.differences import BEST, FAMILY_BEST, FAMILY_TOP, TOP
-from readscale.analyses.placebo import placebos_of
 from readscale.measures import DURATIONS, measure_named
 from readscale.report.lines import AXES, Axis, arrange, worth_drawing
 from readscale.report.style import (
@@ -26,7 +25,7 @@ from readscale.report.style import (
     with_labels,
     zero_line,
 )
-from readscale.results import DATA, distinct_names, is_placebo, is_plain
+from readscale.results import DATA, distinct_names, is_placebo, is_plain, placebos_of
 
 ABOUT = {"model": "Model", "family": "Family", "context": "Context", "labels": "Caveats"}
 BARS = {"bar_low": "Bar from", "bar_high": "Bar to"}

@@ -84,7 +84,9 @@ class Run:
     @float32_products()
     def update(self, number: int) -> float:
         recipe = self.recipe
-        torch.manual_seed(recipe.seed * 1_000_003 + number)
+        # Seeding every kind of device would take a twentieth of a tiny model's update.
+        generators = torch.default_generator if self.device.type == "cpu" else torch
+        generators.manual_seed(recipe.seed * 1_000_003 + number)
         self.trainee.module.train()
         self.optimiser.zero_grad()
         blocks = torch.from_numpy(batch_of(self.ids, recipe, number)).to(self.device)

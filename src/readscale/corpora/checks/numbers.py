@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from readscale.corpora.checks import Misfit
+from readscale.measures import MILLISECONDS
 
 FEWEST, FEWEST_IN_A_TRIAL = 20, 5  # values
 # The limits of a reader's median time, in ms, and of the ratio of two medians in one unit.
@@ -18,7 +19,6 @@ SPIKE = 5
 MOST_BITS_PER_BYTE = 12
 # Numbers that stand for no value, such as 999, 9998 and 8888.
 CODE = r"99[7-9]|9{3,}\d|(\d)\1{3,}"
-AS_WRITTEN = {"s": 1e-3, "us": 1e3}
 LOGARITHMS = ((1.9, 3.3), (4.4, 7.6))  # of 80 to 2,000 ms, to the bases 10 and e
 NESTED = ("first_fixation", "gaze", "total")
 UNITS = {"s": "seconds", "ms": "milliseconds", "us": "microseconds"}
@@ -37,8 +37,10 @@ def odd_times(rows: pd.DataFrame, name: str, unit: str | None) -> Iterator[Misfi
 
 def _logarithms(times: pd.Series, name: str, unit: str | None) -> Iterator[Misfit]:
     """Find logarithms that were given a unit. Real times vary too much to fit in their range."""
-    low, high = times.quantile([0.05, 0.95]) * AS_WRITTEN.get(unit or "", 1)
-    if unit and len(times) >= FEWEST and any(a < low < high < b for a, b in LOGARITHMS):
+    if not unit or len(times) < FEWEST:
+        return
+    low, high = times.quantile([0.05, 0.95]) / MILLISECONDS.get(unit, 1)
+    if any(a < low < high < b for a, b in LOGARITHMS):
         example = f"Nine in ten are between {low:.3g} and {high:.3g}"
         yield Misfit("time", f"the {name} times look like logarithms", example, "Undo that")
 
@@ -100,7 +102,7 @@ def _spike(times: pd.Series, name: str, unit: str | None) -> Iterator[Misfit]:
     values, numbers = np.unique(times, return_counts=True)
     counts = pd.Series(numbers, values)
     repeated = counts[counts > 2] if len(counts) >= FEWEST else counts[:0]
-    written = {value: f"{value * AS_WRITTEN.get(unit or '', 1):.12g}" for value in repeated.index}
+    written = {value: f"{value / MILLISECONDS.get(unit or '', 1):.12g}" for value in repeated.index}
     codes = [value for value, text in written.items() if re.fullmatch(CODE, text)]
     others = counts[~np.isin(values, codes)]
 

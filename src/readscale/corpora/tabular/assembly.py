@@ -14,9 +14,7 @@ from readscale.corpora.tabular.account import Account
 from readscale.corpora.tabular.columns import how_to_name
 from readscale.corpora.tabular.values import place, refuse
 from readscale.errors import ReadscaleError
-from readscale.measures import DURATIONS, EYE_MEASURES, FIRST_PASS_MEASURES, RECORDED
-
-MILLISECONDS = {"s": 1000, "us": 0.001}
+from readscale.measures import DURATIONS, EYE_MEASURES, FIRST_PASS_MEASURES, MILLISECONDS, RECORDED
 
 
 def assemble(
