@@ -1,6 +1,6 @@
 PYTHON ?= python3
 PORT ?= 5000
-BENCH ?= tables limits training scoring_speed small_jobs scoring_memory mixed_models mixed_small additive_models levels estimator_levels placement_levels place many_models whole_study overhead kills
+BENCH ?= tables limits training scoring_speed small_jobs scoring_memory mixed_models mixed_small additive_models levels estimator_levels placement_levels place many_models whole_study since_release overhead kills
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 

@@ -81,10 +81,13 @@ def bam(table: Path, slopes: list[str]) -> tuple[float, np.ndarray | None]:
     return seconds, np.fromfile(fitted) if fitted.exists() else None
 
 
-def race(design: str, rows: pd.DataFrame, table: Path) -> None:
+def formula_of(design: str) -> str:
     terms = [*FLAGS, *(f"s({name})" for name in SMOOTHS)]
-    formula = f"time ~ {' + '.join(terms)} + (1 + {' + '.join(SLOPES[design])} || reader)"
-    seconds, model = timed(formula, rows)
+    return f"time ~ {' + '.join(terms)} + (1 + {' + '.join(SLOPES[design])} || reader)"
+
+
+def race(design: str, rows: pd.DataFrame, table: Path) -> None:
+    seconds, model = timed(formula_of(design), rows)
     check(f"{design}, readscale", f"{seconds:.2f} s, {model.edf:.0f} edf", model.converged)
     if not has_mgcv():
         note("R with mgcv is not installed, so bam was not timed")

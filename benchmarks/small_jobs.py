@@ -95,18 +95,22 @@ def time_sentences() -> None:
     note_products(work["ours"], taken, best_product_rate())
 
 
-def time_evaluate() -> None:
-    """Time the whole process, on a table that has every reader's time and a column of scores."""
+def times_with_scores() -> pd.DataFrame:
     random = np.random.default_rng(0)
     words = corpus_words("natural_stories")[["text", "position", "word"]][:WORDS]
     words["bits"] = random.gamma(2, 3, len(words))
     table = pd.concat(words.assign(reader=reader) for reader in range(READERS))
     table["rt"] = (300 + 4 * table["bits"] + random.normal(0, 50, len(table))).round()
+    return table
+
+
+def time_evaluate() -> None:
+    """Time the whole process, on a table that has every reader's time and a column of scores."""
     command = ["readscale", "evaluate", "times.csv", "--language", "en", "--scores", "bits=bits"]
     with tempfile.TemporaryDirectory() as folder:
-        table.to_csv(Path(folder, "times.csv"), index=False)
+        times_with_scores().to_csv(Path(folder, "times.csv"), index=False)
         taken = median(seconds(partial(run_in, Path(folder), *command)) for _ in range(5))
-    label = f"readscale evaluate, {len(words):,} words by {READERS} readers"
+    label = f"readscale evaluate, {WORDS:,} words by {READERS} readers"
     check(label, f"{taken:.1f} s (at most 5 s)", taken <= 5)
 
 

@@ -24,10 +24,10 @@ from readscale.pipeline.stages.plan import prepare_spec
 READERS, TEXTS, WORDS = 250, 40, 1000
 
 
-def write_table(path: Path) -> None:
+def write_table(path: Path, readers: int = READERS) -> None:
     """Write an interest-area report in random order. One measure differs in every row."""
     random = np.random.default_rng(0)
-    reader, token = np.divmod(random.permutation(READERS * TEXTS * WORDS), TEXTS * WORDS)
+    reader, token = np.divmod(random.permutation(readers * TEXTS * WORDS), TEXTS * WORDS)
     words = np.resize(sample_words(), TEXTS * WORDS)
     table = {
         "RECORDING_SESSION_LABEL": pd.Categorical(reader).rename_categories("reader{}".format),

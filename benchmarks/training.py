@@ -36,14 +36,22 @@ SHAPES = TINY | {
     "Kuribayashi's LSTM": {"kind": "lstm", "layers": 2, "width": 400, "hidden": 1024},
 }
 UPDATES, TINY_UPDATES = 7, 100
+SOURCE = TextSource(title="German and English", files="any")
+
+
+def million_words(folder: Path) -> list[str]:
+    lines = list(read_lines(SOURCE, [folder / "de.txt.gz", folder / "en.txt.gz"], "de"))
+    return lines[: np.cumsum([len(line.split()) for line in lines]).searchsorted(1_020_000)]
+
+
+def tokenised(lines: list[str]) -> TokenisedText:
+    return tokenise(lines, Training(text=SOURCE), spaced=True)
 
 
 def counted_models(folder: Path) -> TokenisedText:
-    source = TextSource(title="German and English", files="any")
-    lines = list(read_lines(source, [folder / "de.txt.gz", folder / "en.txt.gz"], "de"))
-    lines = lines[: np.cumsum([len(line.split()) for line in lines]).searchsorted(1_020_000)]
+    lines = million_words(folder)
     made: list[TokenisedText] = []
-    time = seconds(lambda: made.append(tokenise(lines, Training(text=source), spaced=True)))
+    time = seconds(lambda: made.append(tokenised(lines)))
     with tempfile.TemporaryDirectory() as scratch:
         own = seconds(lambda: kneser_ney.train(NGramRecipe(kind="ngram"), made[0], Path(scratch)))
     finding = f"{own:.1f} s, after {time:.1f} s for the tokenizer (limit 30)"
@@ -79,8 +87,8 @@ if __name__ == "__main__":
     if not os.environ.get(MIRROR):
         raise SystemExit(f"The training benchmark needs the training text in {MIRROR}.")
     note(f"{torch.get_num_threads()} threads")
-    tokenised = counted_models(Path(os.environ[MIRROR]) / "training_text")
+    million = counted_models(Path(os.environ[MIRROR]) / "training_text")
     for shape in SHAPES:
         for arithmetic in ("auto", "float32"):
-            neural_model(shape, tokenised, arithmetic)
+            neural_model(shape, million, arithmetic)
     finish()
