@@ -17,7 +17,8 @@ from numpy.typing import NDArray
 from products import best_product_rate
 from verdicts import check, finish, note, race, seconds
 
-from readscale.models import onednn, white_space
+from readscale.models import onednn
+from readscale.scoring import white_space
 from readscale.scoring.loading import load_model
 from readscale.scoring.scorer import TokenScorer
 from readscale.scoring.settings import Scoring
