@@ -51,7 +51,9 @@ def outdated_stages(root: Path = Path()) -> dict[str, Any]:
 
 
 def warn_if_outdated() -> None:
-    if PIPELINE.is_file() and (stages := outdated_stages()):
+    if not PIPELINE.is_file() or PIPELINE.read_bytes() == (TEMPLATE / PIPELINE).read_bytes():
+        return  # every run asks, and YAML is slow to read
+    if stages := outdated_stages():
         warn(
             f"{PIPELINE} differs from this version of readscale's pipeline in these stages: "
             f"{', '.join(stages)}. Unless you edited them on purpose, run "
