@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from products import best_product_rate
+from training_cases import SHAPES, TINY, million_words, tokenised
 from verdicts import check, finish, note, seconds
 
 from readscale.config.load import parse_study
@@ -21,31 +22,11 @@ from readscale.models.pcfg.treebank import read_trees
 from readscale.pipeline.stages import prepare
 from readscale.pipeline.stages.plan import prepare_spec
 from readscale.training import kneser_ney
-from readscale.training.lines import read_lines
 from readscale.training.neural import Run
-from readscale.training.preparation import tokenise
-from readscale.training.recipe import NeuralRecipe, NGramRecipe, TextSource, Training
+from readscale.training.recipe import NeuralRecipe, NGramRecipe
 from readscale.training.tokenised import TokenisedText
 
-TINY = {
-    "monolingual small": {"layers": 1, "width": 32, "block": 64, "batch": 1024},
-    "monolingual large": {"layers": 2, "width": 128, "heads": 2, "block": 64, "batch": 1024},
-}
-SHAPES = TINY | {
-    "Trans-sm's layers": {"layers": 8, "width": 384, "hidden": 2048, "heads": 6},
-    "Kuribayashi's LSTM": {"kind": "lstm", "layers": 2, "width": 400, "hidden": 1024},
-}
 UPDATES, TINY_UPDATES = 7, 100
-SOURCE = TextSource(title="German and English", files="any")
-
-
-def million_words(folder: Path) -> list[str]:
-    lines = list(read_lines(SOURCE, [folder / "de.txt.gz", folder / "en.txt.gz"], "de"))
-    return lines[: np.cumsum([len(line.split()) for line in lines]).searchsorted(1_020_000)]
-
-
-def tokenised(lines: list[str]) -> TokenisedText:
-    return tokenise(lines, Training(text=SOURCE), spaced=True)
 
 
 def counted_models(folder: Path) -> TokenisedText:

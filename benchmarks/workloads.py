@@ -14,10 +14,10 @@ from functools import partial
 from pathlib import Path
 
 import pandas as pd
-import training
 from additive_models import SLOPES, formula_of
 from harness import corpus_words, run_in, sample_words
 from mixed_designs import EXPERIMENT_FORMULAS, FORMULAS, experiment
+from training_cases import SHAPES, TINY, million_words, tokenised
 from verdicts import seconds
 
 import readscale
@@ -61,14 +61,14 @@ def regressions(inputs: Path) -> Samples:
 
 def trainers(_: Path) -> Samples:
     folder = Path(os.environ[MIRROR]) / "training_text"
-    lines, made = training.million_words(folder), []
-    yield "A tokenizer", lambda: made.append(training.tokenised(lines))
+    lines, made = million_words(folder), []
+    yield "A tokenizer", lambda: made.append(tokenised(lines))
     yield "A 5-gram", partial(kneser_ney.train, NGramRecipe(kind="ngram"), made[0], Path())
     grammar, words = estimate(read_trees(folder / "en.trees.gz")), corpus_words("natural_stories")
     sentences = words.groupby(["text", "sentence"])["word"].agg(list)[:40]
     yield "The PCFG", lambda: [sentence_bits(grammar, sentence) for sentence in sentences]
-    for name, shape in training.SHAPES.items():
-        updates = 50 if name in training.TINY else 1
+    for name, shape in SHAPES.items():
+        updates = 50 if name in TINY else 1
         recipe = NeuralRecipe.parse({"kind": "transformer", "updates": 1000} | shape)
         run = Run(recipe, made[0], Path(os.devnull))
         run.update(1)
