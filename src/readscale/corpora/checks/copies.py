@@ -23,7 +23,9 @@ def copied_readers(rows: pd.DataFrame, name: str) -> Iterator[Misfit]:
     later = {step: timed.groupby("reader", observed=True)[name].shift(-step) for step in (1, 2)}
     runs = timed.assign(second=later[1], third=later[2]).dropna()
     runs = runs[(runs[name] != runs["second"]) & (runs["second"] != runs["third"])]
-    first = runs.groupby(["token", name, "second", "third"])["reader"].transform("first")
+    first = runs.groupby(["token", name, "second", "third"], sort=False)["reader"].transform(
+        "first"
+    )
     pairs = pd.DataFrame({"copy": runs["reader"], "original": first})[first != runs["reader"]]
     counts = pairs.groupby(["copy", "original"], observed=True).size()
     shares = counts.div(runs["reader"].value_counts(), level="copy")

@@ -126,12 +126,10 @@ def _readings(
 ) -> pd.DataFrame:
     readers = rows["reader"].cat.codes.to_numpy(np.int64) if "reader" in rows else 0
     keys = rows["token"].to_numpy() * (np.max(readers) + 1) + readers
-    order = np.argsort(keys, kind="stable")
-    repeats = np.zeros(len(rows), bool)
-    repeats[order[1:]] = np.diff(keys[order]) == 0
+    order = np.argsort(keys)
 
     def describe(row: pd.Series) -> str:
-        first = rows.iloc[int(np.argmax(keys == keys[repeats.argmax()]))]
+        first = rows.iloc[int(np.argmax(keys == keys[pd.Index(keys).duplicated().argmax()]))]
         advice = "If these are different readers, some column must name them"
         if "reader" in rows:
             advice = "Keep one row for each reader and word, or choose some rows with --where"
@@ -141,7 +139,8 @@ def _readings(
             f"at {place(first)}. {advice}"
         )
 
-    refuse(rows, repeats, describe, "reader")
+    if not np.diff(keys[order]).all():
+        refuse(rows, pd.Index(keys).duplicated(), describe, "reader")
     measures = [name for name in RECORDED if name in rows]
     if "reader" in rows and set(measures) & set(EYE_MEASURES):
         # Nobody skips every word, so a trial with no times was lost or removed.
