@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 
 import pandas as pd
-from additive_models import SLOPES, formula_of
+from additive_models import BY_WORD, SLOPES, formula_of
 from harness import corpus_words, run_in, sample_words
 from mixed_designs import EXPERIMENT_FORMULAS, FORMULAS, experiment
 from training_cases import SHAPES, TINY, million_words, tokenised
@@ -57,6 +57,8 @@ def regressions(inputs: Path) -> Samples:
         yield f"A mixed model, {design}", partial(readscale.lmer, formula, rows)
     rows = pd.read_parquet(inputs / "additive.parquet")
     yield "Additive models", lambda: [fit_additive(formula_of(design), rows) for design in SLOPES]
+    words = rows.groupby("word").mean().head(2000)
+    yield "Small additive models", lambda: [fit_additive(BY_WORD, words, "gcv") for _ in range(100)]
 
 
 def trainers(_: Path) -> Samples:
