@@ -11,15 +11,14 @@ import pytest
 from pipeline.test_baselines import PROTOCOLS, run
 from projects import wait_until
 
-from readscale import ReadscaleError
+from readscale import ReadscaleError, processes
 from readscale.errors import ReadscaleWarning, warn
-from readscale.execution import processes
 from readscale.pipeline import folders
 from readscale.pipeline.stages.fit import computing
 
 WAITING = """
 import os, time
-from readscale.execution import processes
+from readscale import processes
 
 def wait(name):
     open(f"{os.getpid()}.pid", "w").close()

@@ -17,7 +17,7 @@ from pathlib import Path
 from readscale.console import show_warnings_plainly
 from readscale.errors import FULL_DISK, is_full_disk
 from readscale.execution.failures import Failure, attempt, collecting
-from readscale.execution.processes import end_with
+from readscale.processes import end_with
 
 OTHER_VERSION = (
     "The worker has another version of readscale. Install the same version on every machine."

@@ -13,9 +13,9 @@ from readscale.analyses.differences import DETECTABLE
 from readscale.analyses.settings import NEEDS
 from readscale.console import progress, say
 from readscale.errors import ReadscaleError, invalid_choice, warn
-from readscale.execution.processes import in_processes
 from readscale.figure_settings import FigureSettings, Style, is_called
 from readscale.guard import report_folder
+from readscale.processes import in_processes
 from readscale.regression.details import notes_of
 from readscale.report import tables
 from readscale.report.answer import answer, protocols_in_order

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from readscale.errors import warn
 from readscale.execution.failures import attempt
-from readscale.execution.processes import in_processes, usable_cores
 from readscale.pipeline.stage import Computed
 from readscale.pipeline.stages.fit.baselines import Baselines
 from readscale.pipeline.stages.fit.planner import Fit
 from readscale.pipeline.stages.fit.record import make_record
+from readscale.processes import in_processes, usable_cores
 from readscale.regression.evaluation import evaluate, regress
 from readscale.stats.threads import one_thread
 
