@@ -1,7 +1,6 @@
 """Clones of the last release and of the last commit, to run side by side."""
 
 import os
-import subprocess
 import sys
 from pathlib import Path
 
@@ -21,17 +20,7 @@ def clone_both(scratch: Path) -> tuple[Path, Path]:
     return scratch / RELEASE, scratch / "HEAD"
 
 
-def run_with(clone: Path, *command: object) -> str:
+def run_with(clone: Path, *command: str | Path) -> str:
     """Run a command in a clone, with that clone's readscale, and give what it prints."""
     path = os.pathsep.join([str(clone / "src"), str(clone.parent / "site")])
-    done = subprocess.run(
-        list(map(str, command)),
-        cwd=clone,
-        env=os.environ | {"PYTHONPATH": path},
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    if done.returncode:
-        raise RuntimeError(done.stderr[-2000:])
-    return done.stdout
+    return run_in(clone, *command, PYTHONPATH=path)

@@ -1,5 +1,6 @@
 """Real text for the benchmarks, and projects to run commands in."""
 
+import os
 import subprocess
 from pathlib import Path
 
@@ -26,7 +27,11 @@ def new_project(root: Path, study: str) -> Path:
     return root
 
 
-def run_in(root: Path, *command: str) -> None:
-    done = subprocess.run(command, cwd=root, capture_output=True, text=True, check=False)
+def run_in(root: Path, *command: str | Path, **variables: str) -> str:
+    """Run a command with these environment variables added, and give what it prints."""
+    done = subprocess.run(
+        command, cwd=root, env=os.environ | variables, capture_output=True, text=True, check=False
+    )
     if done.returncode:
         raise RuntimeError(done.stderr[-2000:])
+    return done.stdout
